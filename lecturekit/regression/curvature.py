@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from .descent import KEEP, SMALL, SPENT, Descent, starting_weights
 from .inputs import amount, count, examples, matrix
-from .solver import EPS
+from .triangle import EPS
 
 
 @dataclass(frozen=True)

@@ -5,14 +5,17 @@ they are linear in λ. A knot comes where one of them reaches zero, or another c
 residual reaches ±λ. This is the method of Osborne, Presnell and Turlach (2000) and of Efron and others (2004).
 """
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.linalg import qr_delete, qr_insert
+from scipy.linalg import qr_delete
 from scipy.linalg.blas import dtrsv
+from scipy.linalg.lapack import dlarfg
 
 from .inputs import Array
-from .solver import EPS, Triangle, independent, penalised_columns
+from .solver import independent, penalised_columns
+from .triangle import EPS, Triangle
 
 
 def follow(triangle: Triangle, translation: Array | None, standardise: bool, lowest: float) -> tuple[Array, ...]:
@@ -41,30 +44,62 @@ def weights_at(lambdas: Array, W: Array, wanted: Array) -> Array:
     return W[below] + share[:, None] * (W[above] - W[below])
 
 
+class _Active:
+    """The columns whose weights are not zero, and their QR, which is kept up to date as they come and go."""
+
+    def __init__(self, A: Array, c: Array) -> None:
+        self.A, self.c, self.columns, self.signs = A, c, np.zeros(0, int), np.zeros(A.shape[1])
+        self.Q, self.R = np.eye(len(A), order="F"), np.eye(len(A), order="F")  # R is padded with the identity
+
+    def stretch(self) -> tuple[Array, Array, Array, Array]:
+        """Until the next knot, w = u − λv and the correlations with the residual are b + λa."""
+        k, rotated, (u, v) = len(self.columns), self.c @ self.Q, np.zeros((2, len(self.signs)))
+        signs = np.zeros(len(rotated))
+        signs[:k] = self.signs[self.columns]
+        pull, left_over = dtrsv(self.R, signs, trans=1), self.Q[:, k:] @ rotated[k:]
+        u[self.columns], v[self.columns] = dtrsv(self.R, rotated)[:k], dtrsv(self.R, pull)[:k]
+        return u, v, left_over @ self.A, self.Q[:, :k] @ pull[:k] @ self.A
+
+    def distance(self, j: int) -> float:
+        """From column j to the span of the active ones."""
+        beyond = self.A[:, j] @ self.Q[:, len(self.columns) :]
+        return math.sqrt(beyond @ beyond)
+
+    def add(self, j: int, sign: float) -> None:
+        """One Householder reflection makes room for the column."""
+        k, rotated = len(self.columns), self.A[:, j] @ self.Q
+        self.R[:k, k] = rotated[:k]
+        self.R[k, k], rotated[k + 1 :], tau = dlarfg(len(rotated) - k, rotated[k], rotated[k + 1 :])
+        rotated[k] = 1
+        rest = self.Q.T[k:]
+        rest -= np.dot(rotated[k:, None], tau * rotated[None, k:] @ rest)
+        self.columns, self.signs[j] = np.append(self.columns, j), sign
+
+    def remove(self, j: int) -> None:
+        k, place = len(self.columns), int(np.argmax(self.columns == j))
+        self.Q, self.R[:, : k - 1] = qr_delete(self.Q, self.R[:, :k], place, which="col", check_finite=False)
+        self.R[:, k - 1] = np.arange(len(self.R)) == k - 1
+        self.columns, self.signs[j] = np.delete(self.columns, place), 0
+
+
 def _knots(A: Array, c: Array, lowest: float, tolerance: float) -> Iterator[tuple[float, Array]]:
-    (r, M), lengths = A.shape, np.linalg.norm(A, axis=0)
-    penalty, w = np.abs(c @ A).max(initial=0), np.zeros(M)
-    active: list[int] = []
-    signs, Q, R = np.zeros(M), np.eye(r, order="F"), np.zeros((r, 0))  # QR of the active columns
-    yield penalty, w
+    (r, M), active = A.shape, _Active(A, c)
+    negligible = tolerance * np.linalg.norm(A, axis=0)
+    rounding = negligible * np.linalg.norm(c) * (r < M)  # a correlation this small is only rounding
+    penalty = np.abs(c @ A).max(initial=0)
+    yield penalty, np.zeros(M)
     for _ in range(200 * M + 1000):  # only ties that rounding turned into a cycle could use these up
         if penalty <= lowest:
             return
-        k, rotated, u, v, pull = len(active), c @ Q, np.zeros(M), np.zeros(M), np.zeros(0)
-        if k:  # on this stretch, w = u − λv and the correlations are b + λa
-            top = np.asfortranarray(R[:k])
-            pull = dtrsv(top, signs[active], trans=1)
-            u[active], v[active] = dtrsv(top, rotated[:k]), dtrsv(top, pull)
-        b, a = Q[:, k:] @ rotated[k:] @ A, Q[:, :k] @ pull @ A
-        side = np.sign(b)
-        closing = np.where(signs == 0, 1 - side * a, -signs * v)
-        gap = np.where(signs == 0, np.abs(b), -signs * u)
-        events = np.divide(gap, closing, out=np.zeros(M), where=(closing > 1e-13 * (signs == 0)) & (gap > 0))
+        (u, v, b, a), signs = active.stretch(), active.signs
+        idle, side = signs == 0, np.sign(b)
+        # The λ at which each idle column would enter, and each active one would leave.
+        gap, closing = np.where(idle, side * b, -signs * u), np.where(idle, 1 - side * a, -signs * v)
+        events = np.divide(gap, closing, out=np.zeros(M), where=(closing > 1e-13 * idle) & (gap > rounding * idle))
         events[events > penalty * (1 - 1e-12)] = penalty  # ties go to the first column, which prevents cycles
-        events[(signs == 0) & (gap <= tolerance * lengths * np.linalg.norm(c)) & (r < M)] = 0  # only rounding
 
         j = int(events.argmax())
-        while events[j] and not signs[j] and np.linalg.norm(A[:, j] @ Q[:, k:]) <= tolerance * lengths[j]:
+        while events[j] and idle[j] and active.distance(j) <= negligible[j]:
             if r == M:  # the columns are independent, so rounding has swallowed this one
                 return
             events[j] = 0  # a combination of the active columns adds nothing
@@ -72,16 +107,12 @@ def _knots(A: Array, c: Array, lowest: float, tolerance: float) -> Iterator[tupl
 
         if (knot := max(events[j], lowest)) < penalty:
             penalty, w = knot, u - knot * v
-            w[(w * signs <= 0) | ((events >= knot * (1 - 1e-12)) & (events > 0))] = 0
+            w[(w * signs <= 0) | (events > knot * (1 - 1e-12))] = 0
             yield penalty, w
-        if signs[j]:
-            Q, R = qr_delete(Q, R, active.index(j), which="col", overwrite_qr=True, check_finite=False)
+        if not idle[j]:
             active.remove(j)
-            signs[j] = 0
         elif events[j]:
-            Q, R = qr_insert(Q, R, A[:, j].copy(), k, which="col", overwrite_qru=True, check_finite=False)
-            active.append(j)
-            signs[j] = side[j]
+            active.add(j, side[j])
 
 
 def _optimal(A: Array, c: Array, lambdas: Array, W: Array) -> Array:

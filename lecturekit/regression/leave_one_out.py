@@ -8,16 +8,16 @@ import numpy as np
 
 from .coordinates import Coordinates
 from .inputs import Array
-from .solver import Triangle, independent, penalised_columns, svd, triangulate
+from .solver import independent, penalised_columns, svd
 from .sweep import Candidates
+from .triangle import Triangle, triangulate
 
 
 def leave_one_out(X: Array, y: Array, candidates: Candidates) -> Array:
     """Squared errors, shape (candidates, n). NaN marks those that only a real refit can give."""
     intercept, penalty, lambdas = candidates.intercept, candidates.penalty, candidates.penalty.lambdas
-    learns = any(hasattr(basis, "learn") for basis in candidates.bases)
-    if learns or ((penalty.lasso or penalty.standardise) and lambdas.any()):  # the fit is not a fixed matrix times y
-        return np.full((len(candidates), len(y)), np.nan)
+    if candidates.learns or ((penalty.lasso or penalty.standardise) and lambdas.any()):
+        return np.full((len(candidates), len(y)), np.nan)  # the fit is not a fixed matrix times y
 
     if (sizes := candidates.nested_sizes(X.shape[1])) is not None:
         Z = Coordinates.of(candidates.bases[sizes.argmax()], X, intercept)(X)
@@ -49,9 +49,6 @@ def _left_out(U: Array, lost: Array, y: Array, intercept: bool) -> Array:
     y = y - y.mean() * intercept
     residuals, slack, least = (lost * (y @ U)) @ U.T, lost @ (U**2).T, 1e-6 * lost.max(axis=1, initial=0)[:, None]
     if U.shape[1] + intercept < len(y):  # there are directions outside U, where all of y is lost
-        residuals, slack, least = (
-            residuals + y - U @ (y @ U),
-            slack + 1 - intercept / len(y) - np.sum(U**2, axis=1),
-            1e-6,
-        )
+        residuals = residuals + y - U @ (y @ U)
+        slack, least = slack + 1 - intercept / len(y) - np.sum(U**2, axis=1), 1e-6
     return (residuals / np.where(slack > least, slack, np.nan)) ** 2  # near h = 1 this would be 0 / 0

@@ -10,7 +10,7 @@ from .bases import Basis, Linear
 from .coordinates import Coordinates
 from .inputs import Array, column_names, examples, new_inputs
 from .penalty import Penalty
-from .solver import triangulate
+from .triangle import triangulate
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,8 @@ from .homotopy import follow, weights_at
 from .inputs import Array, amount, examples, matrix, penalties
 from .model import Model, fit
 from .penalty import with_intercepts
-from .solver import Triangle, independent, penalised_columns, solve, svd, triangulate
+from .solver import independent, penalised_columns, solve, svd
+from .triangle import Triangle, triangulate
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,8 @@ from numpy.typing import ArrayLike
 
 from .homotopy import follow, weights_at
 from .inputs import Array, penalties
-from .solver import Triangle, solve
+from .solver import solve
+from .triangle import Triangle
 
 
 @dataclass(frozen=True, eq=False)

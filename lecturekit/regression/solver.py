@@ -1,11 +1,7 @@
-"""Least squares and ridge, by QR and SVD.
-
-`triangulate` boils n rows down to a small triangle. Everything after that costs the same whatever n is, and
-one triangle serves every λ and every leading set of columns.
-"""
+"""Least squares and ridge on a triangle, by back-substitution and the SVD."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,65 +9,7 @@ from scipy.linalg import lapack, qr
 
 from .bases import FEWER
 from .inputs import Array, check_size
-
-EPS = np.finfo(float).eps
-BLOCK = 50_000  # numbers factored at a time: few enough to stay in the processor's cache
-
-
-@dataclass(frozen=True, eq=False)
-class Triangle:
-    """With centred columns Z = QR and centred targets Y: ‖Zv − Y‖² = ‖Rv − C‖² + a constant."""
-
-    R: Array  # (at most M, M)
-    C: Array  # QᵀY: one column a set of targets
-    z_mean: Array  # zeros where there is no intercept
-    y_mean: Array
-    n: int
-
-    def lengths(self) -> Array:
-        """Each column's length before centring, which is what its rounding errors are relative to."""
-        lengths = np.hypot(np.hypot.reduce(self.R, axis=0, initial=0), np.sqrt(self.n) * self.z_mean)
-        return np.where(lengths > 0, lengths, 1.0)
-
-    def tolerance(self) -> float:
-        """A column that is this close to the others, for its length, is a combination of them."""
-        return 4 * EPS * max(self.R.shape[1], np.sqrt(self.n))
-
-    def leading(self) -> int:
-        """How many columns from the left are independent."""
-        scaled = self.R / self.lengths()
-        clear = np.abs(scaled.diagonal()) > self.tolerance()
-        size = len(clear) if clear.all() else int(clear.argmin())
-        while size and lapack.dtrcon(scaled[:size, :size])[0] < EPS:  # a diagonal can hide a dependence
-            size -= 1
-        return size
-
-    def with_intercept(self, V: Array) -> Array:
-        """Put in front of weights V (L, M, K) the intercept that takes the fit through the means."""
-        return np.concatenate([(self.y_mean - self.z_mean @ V)[:, None], V], axis=1)
-
-
-def triangulate(Z: Array, Y: Array, intercept: bool) -> Triangle:
-    """Factor columns Z (n, M) with targets Y (n, K), a block of rows at a time."""
-    (n, M), K = Z.shape, Y.shape[1]
-    z_mean, y_mean = (np.einsum("ij->j", Z) / n, Y.mean(axis=0)) if intercept else (np.zeros(M), np.zeros(K))
-    if K > M + 1:  # many sets of targets: cheaper to multiply by Qᵀ than to carry them through
-        Q, R = np.linalg.qr(np.column_stack([np.ones((n, int(intercept))), Z - z_mean]))
-        return Triangle(R[intercept:, intercept:], Q[:, intercept:].T @ (Y - y_mean), z_mean, y_mean, n)
-    # The column of ones takes up whatever rounding left of the means.
-    first, width = int(intercept), intercept + M + K
-    rows, panel = max(BLOCK // width, 16 * width), min(max(width // 5, 8), 64)
-    top = np.zeros((0, width))
-    for start in range(0, n, rows):
-        z, y = Z[start : start + rows], Y[start : start + rows]
-        block = np.empty((len(top) + len(z), width), order="F")
-        block[: len(top)] = top
-        block[len(top) :, :first] = 1
-        np.subtract(z, z_mean, out=block[len(top) :, first : first + M])
-        np.subtract(y, y_mean, out=block[len(top) :, first + M :])
-        top = np.triu(lapack.dgeqrt(min(panel, *block.shape), block, overwrite_a=True)[0][:width])
-    top = top[first : first + M, first:]
-    return Triangle(top[:, :M], top[:, M:], z_mean, y_mean, n)
+from .triangle import Triangle
 
 
 def back_substitute(R: Array, C: Array) -> Array:
@@ -179,7 +117,7 @@ def penalised_columns(G: Array, translation: Array | None, n: int, standardise: 
     return A / spread, spread
 
 
-def solve_nested(triangle: Triangle, sizes: NDArray[np.intp], translate: Callable[[], Array | None]) -> Array:
+def solve_nested(sizes: NDArray[np.intp], translate: Callable[[], Array | None], triangle: Triangle) -> Array:
     """Least squares on the first `sizes[i]` columns, for each i: shape (S, 1 + M, K), padded with zeros."""
     top = triangle.leading()
     kept = np.arange(top) < sizes[:, None]

@@ -1,7 +1,8 @@
 """Fit many candidate models to the same rows, sharing the work between them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,8 @@ from .bases import Basis, Linear, Polynomial
 from .coordinates import Coordinates
 from .inputs import Array
 from .penalty import Penalty
-from .solver import solve_nested, triangulate
+from .solver import solve_nested
+from .triangle import Triangle, triangulate
 
 Bases = Basis | Iterable[Basis] | None
 
@@ -28,11 +30,12 @@ class Fits:
         """Shape (S, n, K)."""
         return self.V[:, :1] + self.coordinates(X) @ self.V[:, 1:]
 
-    def squared_error(self, X: Array, y: Array) -> Array:
-        """The sum of (ŷ − y)² for each candidate, when K = 1. Takes the rows in blocks to bound memory."""
-        rows = max(1, 1_000_000 // max(self.V.shape[:2]))
-        blocks = (slice(start, start + rows) for start in range(0, len(X), rows))
-        return np.sum([((self.predict(X[b])[:, :, 0] - y[b]) ** 2).sum(axis=1) for b in blocks], axis=0)
+
+def squared_error(V: Array, Z: Array, y: Array) -> Array:
+    """The sum of (ŷ − y)² for each of the fits V (S, 1 + M, 1). Takes the rows in blocks to bound memory."""
+    rows = max(1, 1_000_000 // len(V))
+    misses = (V[:, 0] + V[:, 1:, 0] @ Z[i : i + rows].T - y[i : i + rows] for i in range(0, len(Z), rows))
+    return np.sum([np.einsum("si,si->s", block, block) for block in misses], axis=0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,23 +71,32 @@ class Candidates:
             return None
         return np.array([len(basis.powers(inputs)) - 1 for basis in polynomials])
 
+    @property
+    def learns(self) -> bool:
+        """Whether any basis takes its centres from the training rows."""
+        return any(hasattr(basis, "learn") for basis in self.bases)
+
+    def groups(self, span: Array) -> Iterator[tuple[NDArray[np.intp], Coordinates, Callable[[Triangle], Array]]]:
+        """Candidates that share columns: their places, coordinates that suit `span`, and their solver."""
+        if (sizes := self.nested_sizes(span.shape[1])) is not None:
+            coordinates = Coordinates.of(self.bases[sizes.argmax()], span, self.intercept)
+            yield np.arange(len(sizes)), coordinates, partial(solve_nested, sizes, coordinates.translation)
+            return
+        for places, basis in zip(np.arange(len(self)).reshape(len(self.bases), -1), self.bases):
+            coordinates = Coordinates.of(basis, span, self.intercept)
+            yield places, coordinates, partial(self._solve, coordinates.translation())
+
+    def _solve(self, translation: Array | None, triangle: Triangle) -> Array:
+        return self.penalty.solve(triangle, translation)[0]
+
     def fit(self, X: Array, Y: Array, span: Array | None = None) -> Iterator[Fits]:
         """Fit every candidate to each column of Y (n, K), in coordinates that suit `span` or else X."""
-        span = X if span is None else span
-        if (sizes := self.nested_sizes(X.shape[1])) is not None:
-            coordinates = Coordinates.of(self.bases[sizes.argmax()], span, self.intercept)
-            V = solve_nested(triangulate(coordinates(X), Y, self.intercept), sizes, coordinates.translation)
-            yield Fits(np.arange(len(V)), coordinates, V)
-            return
-        for index, basis in enumerate(self.bases):
-            coordinates = Coordinates.of(basis, span, self.intercept)
-            T = coordinates.translation()
-            V, _ = self.penalty.solve(triangulate(coordinates(X), Y, self.intercept), T)
-            yield Fits(index * len(V) + np.arange(len(V)), coordinates, V)
+        for places, coordinates, solve in self.groups(X if span is None else span):
+            yield Fits(places, coordinates, solve(triangulate(coordinates(X), Y, self.intercept)))
 
     def squared_errors(self, X: Array, y: Array, *tests: tuple[Array, Array]) -> Array:
         """Fit to (X, y), then sum (ŷ − y)² over each of `tests`: shape (tests, candidates)."""
         sums = np.empty((len(tests), len(self)))
         for fits in self.fit(X, y[:, None]):
-            sums[:, fits.places] = [fits.squared_error(*test) for test in tests]
+            sums[:, fits.places] = [squared_error(fits.V, fits.coordinates(x), t) for x, t in tests]
         return sums

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .bases import Basis
 from .inputs import Array, amount, check_size, count, examples
+from .k_fold import k_fold
 from .leave_one_out import leave_one_out
 from .penalty import Penalty
 from .sweep import Bases, Candidates
@@ -76,9 +77,10 @@ def cross_validate(
     labels = assign_folds(len(t), folds, seed)
     sizes = np.bincount(labels)
     check_size("Use fewer folds or fewer candidates.", len(candidates), len(sizes))
-    sums = np.full((len(candidates), len(sizes)), np.nan)
     if len(sizes) == len(t):
-        sums[:, labels] = leave_one_out(X, t, candidates)
+        sums = leave_one_out(X, t, candidates)[:, np.argsort(labels)]
+    else:
+        sums = k_fold(X, t, labels, candidates)
     for fold in np.flatnonzero(np.isnan(sums).any(axis=0)):
         held = labels == fold
         sums[:, fold] = candidates.squared_errors(X[~held], t[~held], (X[held], t[held]))[0]

@@ -151,3 +151,19 @@ def test_dates_are_years():
     days = pd.date_range("2001-01-01", periods=8, freq="YS")
     assert_allclose(lk.fit(days, range(8)).weights, [-2001, 1], rtol=1e-3)
     assert_allclose(lk.fit(pd.DataFrame({"day": days, "b": 1}), range(8)).weights[1], 1, rtol=1e-3)
+
+
+@pytest.mark.parametrize("likeness", [0, 1e1, 1e2, 1e3, 1e6])
+@pytest.mark.parametrize("scale", [1e-160, 1, 1e160])
+def test_large_problems_keep_their_digits_on_either_side_of_the_shortcut(likeness, scale):
+    """Whole numbers make y exact, so the right weights are known."""
+    rng = np.random.default_rng(0)
+    X = rng.integers(-9, 10, (60_000, 4)) + likeness * rng.integers(-9, 10, (60_000, 1))
+    weights = lk.fit(X * scale, X @ [1, -2, 3, 4] + 5).weights
+    assert_allclose(weights * [1, *[scale] * 4], [5, 1, -2, 3, 4], rtol=1e-10 if likeness < 1e6 else 1e-7)
+
+
+def test_a_large_constant_column_gets_no_weight():
+    X, y = problem(4, 20_000, 3)
+    weights = lk.fit(np.column_stack([X, np.full(len(y), 0.1)]), y).weights
+    assert_allclose(weights, [*lk.fit(X, y).weights, 0], atol=1e-12)

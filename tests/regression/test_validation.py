@@ -76,3 +76,15 @@ def test_splits_and_folds_cover_every_row_once():
     train, test = lk.split(10, 0.3)
     assert len(test) == 3 and sorted([*train, *test]) == list(range(10))
     assert sorted(np.bincount(lk.assign_folds(10, 4))) == [2, 2, 3, 3]
+
+
+@pytest.mark.parametrize("options", [{}, {"ridge": 2, "standardise": True}, {"lasso": 3}, {"intercept": False}])
+@pytest.mark.parametrize("stray", [0.5, 30])
+def test_merged_folds_agree_with_refitting_many_rows_even_with_a_stray_point(options, stray):
+    x, y = lk.data.sample(n=12_000, random_x=True)
+    x[0], labels, bases = stray, lk.assign_folds(len(x), 4), [lk.Polynomial(d) for d in (1, 5)]
+    expected = [
+        [lk.fit(x[labels != k], y[labels != k], b, **options).error(x[labels == k], y[labels == k]) for k in range(4)]
+        for b in bases
+    ]
+    assert_allclose(lk.cross_validate(x, y, bases, folds=4, **options).fold_errors, expected, rtol=1e-7)
