@@ -58,8 +58,10 @@ def grade(
                 progress.update()
     finally:
         pool.shutdown(cancel_futures=True)
-    absent = sorted(earlier.keys() - {submission.student for submission in submissions})
-    return publish(records) + [f"Kept the earlier grades of {len(absent)} student(s) not in {origin}."] * bool(absent)
+    news = publish(records)
+    if absent := earlier.keys() - {submission.student for submission in submissions}:
+        news.append(f"Kept the earlier grades of {len(absent)} student(s) not in {origin}.")
+    return news
 
 
 def _try_the_solution(assignment: Assignment, limits: Limits) -> list[Check]:
@@ -72,9 +74,7 @@ def _try_the_solution(assignment: Assignment, limits: Limits) -> list[Check]:
         verdicts = run(work, assignment, tests := checks(assignment), {}, limits)
     except (CannotStart, OutOfTime) as error:
         raise OSError(str(error) or "The source's own solution runs out of time. Raise --timeout.") from None
-    if failures := [
-        f"  {name}: {verdict.detail or verdict.message}" for name, verdict in verdicts.items() if not verdict.passed
-    ]:
+    if failures := [f"  {name}: {v.detail or v.message}" for name, v in verdicts.items() if not v.passed]:
         advice = "docs/instructors.md says what tests can do, and how to give an assignment its data files."
         raise ValueError(
             "\n".join(["The source's own solution fails, so nothing was graded.", *failures, *work.repairs, advice])

@@ -42,11 +42,8 @@ def assign(name: str, folder: Path) -> list[str]:
     if assignment.support:
         news.append(f"Students also get these files from the source's folder: {', '.join(assignment.support)}")
     text = "".join(cell.source for cell in assignment.release.cells)
-    if left := [
-        f.name
-        for f in assignment.path.parent.iterdir()
-        if f.suffix not in ("", ".ipynb") and f.name in text and f.name not in assignment.support
-    ]:
+    neighbours = (file.name for file in assignment.path.parent.iterdir() if file.suffix not in ("", ".ipynb"))
+    if left := [name for name in neighbours if name in text and name not in assignment.support]:
         news.append(
             f"The notebook mentions {', '.join(left)}. To include such files, give the source's folder as NAME."
         )

@@ -2,10 +2,11 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from .source import Assignment, is_answer, tags
+from .source import Assignment, Cell, is_answer, tags
 
 MAX_CELLS = 2000
 
@@ -72,34 +73,45 @@ def match(cells: list[Written], assignment: Assignment) -> Work:
         previous = previous if cell.origin is None else cell.origin
         cell.untouched = cell.origin is not None and _plain(cell.text) == _plain(released[cell.origin].source)
 
-    work.repairs += [f"recognised {lost} cell(s) that had lost their labels"] * bool(lost)
-    _settle_copies(work, assignment)
+    if lost:
+        work.repairs.append(f"recognised {lost} cell(s) that had lost their labels")
+    order = list(dict.fromkeys(cell.origin for cell in cells if cell.origin is not None))
+    if order != sorted(order):
+        work.repairs.append("some cells had been moved")
+    for origin, original in enumerate(released):
+        name = tags(original).get("grade_id", f"number {origin + 1}")
+        faults = _settle_answer(work, origin, original) if is_answer(original) else _faults(work, origin, original)
+        work.repairs += [f"cell {name} {fault}" for fault in faults]
     return work
 
 
-def _settle_copies(work: Work, assignment: Assignment) -> None:
-    order = list(dict.fromkeys(cell.origin for cell in work.cells if cell.origin is not None))
-    work.repairs += ["some cells had been moved"] * (order != sorted(order))
-    for origin, cell in enumerate(assignment.release.cells):
-        copies, name = work.copies(origin), tags(cell).get("grade_id", f"number {origin + 1}")
-        if not copies and (cell.cell_type == "code" or is_answer(cell)):
-            work.repairs.append(f"cell {name} was missing" + (", and was restored" * (not is_answer(cell))))
-        elif not is_answer(cell):
-            work.repairs += [f"cell {name} was duplicated"] * (len(copies) > 1 and cell.cell_type == "code")
-            edited = cell.cell_type == "code" and tags(cell).get("locked") and not all(c.untouched for c in copies)
-            work.repairs += [f"cell {name} had been edited; the original was used for grading"] * bool(edited)
-        elif len(copies) > 1:
-            work.repairs.append(f"cell {name} was duplicated; its last version counts")
-            keep = [copy for copy in copies if not copy.untouched] or copies[:1]
-            if cell.cell_type == "code":  # a copy turned into text is one that the student has switched off
-                keep = [copy for copy in keep if copy.kind == "code"] or keep
-            work.cells = [c for c in work.cells if c.origin != origin or any(c is copy for copy in keep)]
-            in_order = iter(sorted(keep, key=_when_run))  # the last one run counts, wherever it stands
-            work.cells = [next(in_order) if c.origin == origin else c for c in work.cells]
-        for copy in work.copies(origin) if is_answer(cell) and cell.cell_type == "code" else ():
-            work.repairs += [f"cell {name} had become a {copy.kind[:20]} cell; it was run as code"] * (
-                copy.kind != "code"
-            )
+def _faults(work: Work, origin: int, given: Cell) -> Iterator[str]:
+    """What has happened to a cell that the student was given."""
+    if given.cell_type != "code":
+        return
+    if not (copies := work.copies(origin)):
+        yield "was missing, and was restored"
+    if len(copies) > 1:
+        yield "was duplicated"
+    if tags(given).get("locked") and not all(copy.untouched for copy in copies):
+        yield "had been edited; the original was used for grading"
+
+
+def _settle_answer(work: Work, origin: int, stub: Cell) -> Iterator[str]:
+    """Keep the copies of an answer that count, and say what had happened to it."""
+    if not (copies := work.copies(origin)):
+        yield "was missing"
+    if len(copies) > 1:
+        yield "was duplicated; its last version counts"
+        keep = [copy for copy in copies if not copy.untouched] or copies[:1]
+        if stub.cell_type == "code":  # a copy turned into text is one that the student has switched off
+            keep = [copy for copy in keep if copy.kind == "code"] or keep
+        work.cells = [c for c in work.cells if c.origin != origin or any(c is copy for copy in keep)]
+        in_order = iter(sorted(keep, key=_when_run))  # the last one run counts, wherever it stands
+        work.cells = [next(in_order) if c.origin == origin else c for c in work.cells]
+    for copy in work.copies(origin):
+        if stub.cell_type == "code" and copy.kind != "code":
+            yield f"had become a {copy.kind[:20]} cell; it was run as code"
             copy.kind = "code"
 
 

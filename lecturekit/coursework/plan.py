@@ -1,13 +1,11 @@
 """The order in which a student's statements and the tests are run."""
 
 import ast
-import contextlib
 from collections.abc import Iterator
-from typing import Any
 
 from .checks import Check
-from .matching import Work
-from .source import Assignment, is_answer, is_test, tags
+from .matching import Work, Written
+from .source import Assignment, Cell, is_answer, is_test, tags
 from .statements import Statement, parse, salvage
 
 
@@ -15,8 +13,11 @@ def plan(work: Work, assignment: Assignment, checks: list[Check]) -> Iterator[St
     """The student's statements in their order, with missing cells put back and each test in its place."""
     released, waiting = assignment.release.cells, {check.cell: check for check in checks}
     present = {cell.origin for cell in work.cells}
-    lost = [i for i, c in enumerate(released) if c.cell_type == "code" and not is_answer(c) and i not in present]
-    stubs = {s.code for c in released if c.cell_type == "code" and is_answer(c) for s in _stub_statements(c.source)}
+    lost = [i for i, cell in enumerate(released) if _is_given_code(cell) and i not in present]
+    offered = (
+        s.code for cell in released if cell.cell_type == "code" and is_answer(cell) for s in salvage(cell.source)
+    )
+    stubs = {code for code in offered if "raise NotImplementedError" in code}
 
     def given(index: int) -> Iterator[Statement | Check]:
         statements = parse(released[index].source)
@@ -29,36 +30,33 @@ def plan(work: Work, assignment: Assignment, checks: list[Check]) -> Iterator[St
     for number, cell in enumerate(work.cells, start=1):
         while lost and lost[0] < max(first, cell.origin or 0):
             yield from given(lost.pop(0))
-        original: Any = released[cell.origin] if cell.origin is not None else None
-        theirs = original is None or is_answer(original)
-        if (
-            not theirs
-            and original.cell_type == "code"
-            and (cell.untouched or tags(original).get("locked") or cell.kind != "code")
-        ):
-            yield from given(cell.origin or 0)
-        if cell.kind == "code" and (theirs or not cell.untouched):
-            try:
-                statements = list(parse(cell.text))
-            except SyntaxError as error:
-                work.repairs.append(f"skipped the part of cell {number} that has a syntax error: {error.msg}")
-                statements = salvage(cell.text)
-            locked = not theirs and original.cell_type == "code" and tags(original).get("locked")
-            fixed = {name for s in parse(original.source) if not s.is_import for name in s.binds} if locked else set()
-            for s in statements:
-                if not (
-                    s.is_interactive
-                    or s.code in stubs
-                    or isinstance(s.node, ast.Assert)
-                    or fixed & (s.binds | s.changes)
-                ):
-                    yield s
+        original = None if cell.origin is None else released[cell.origin]
+        if original is not None and _is_given_code(original):
+            if cell.untouched or tags(original).get("locked") or cell.kind != "code":
+                yield from given(cell.origin or 0)
+            if cell.untouched:
+                continue
+        if cell.kind == "code":
+            yield from (s for s in _written(cell, number, original, work.repairs) if s.code not in stubs)
     for index in lost:
         yield from given(index)
     yield from waiting.values()
 
 
-def _stub_statements(cell: str) -> list[Statement]:
-    with contextlib.suppress(SyntaxError):
-        return [statement for statement in parse(cell) if "raise NotImplementedError" in statement.code]
-    return []
+def _written(cell: Written, number: int, original: Cell | None, repairs: list[str]) -> Iterator[Statement]:
+    """What is worth running of a cell that the student wrote or edited."""
+    try:
+        statements = list(parse(cell.text))
+    except SyntaxError as error:
+        repairs.append(f"skipped the part of cell {number} that has a syntax error: {error.msg}")
+        statements = salvage(cell.text)
+    fixed: set[str] = set()  # what a locked cell sets keeps its original value
+    if original is not None and _is_given_code(original) and tags(original).get("locked"):
+        fixed = {name for s in parse(original.source) if not s.is_import for name in s.binds}
+    for s in statements:
+        if not (s.is_interactive or isinstance(s.node, ast.Assert) or fixed & (s.binds | s.changes)):
+            yield s
+
+
+def _is_given_code(cell: Cell) -> bool:
+    return cell.cell_type == "code" and not is_answer(cell)

@@ -55,29 +55,23 @@ class Records:
             raise ValueError(f"{self.folder} holds the grades of {self.settings['name']}. Choose another --out folder.")
         if not self.settings and any((self.folder / name).exists() for name in ("grades.csv", "nbgrader/gradebook.db")):
             raise ValueError(f"{self.folder} holds grades that lecturekit did not write. Choose another --out folder.")
-        self.settings |= {"format": 1, "name": assignment.name}
-        write(self.course / "lecturekit.json", json.dumps(self.settings))
-        outline = [
-            [tags(cell).get(key) for key in ("grade_id", "points", "grade", "solution")]
-            for cell in assignment.source.cells
-            if tags(cell)
-        ]
+        self._save(format=1, name=assignment.name)
+        keys = "grade_id", "points", "grade", "solution"
+        outline = [[tags(cell).get(key) for key in keys] for cell in assignment.source.cells if tags(cell)]
         if self.settings.get("outline", outline) != outline:
             self._set_aside()
         release(assignment.source, assignment.name, self.course)
-        self.settings |= {
-            "questions": assignment.questions(),
-            "edition": assignment.edition,
-            "outline": outline,
-            **settings,
-        }
         write(self.course / "nbgrader_config.py", CONFIG)
+        self._save(questions=assignment.questions(), edition=assignment.edition, outline=outline, **settings)
+
+    def _save(self, **settings: Any) -> None:
+        self.settings |= settings
         write(self.course / "lecturekit.json", json.dumps(self.settings, indent=1))
 
     def _set_aside(self) -> None:
         """nbgrader cannot change an assignment's questions once it has grades. So start a new gradebook, and note
         the marks given by hand, which `enter` carries over."""
-        carried = self.settings.setdefault("carried", {})
+        carried = self.settings.get("carried", {})
         with self.gradebook() as book:
             for student in book.students:
                 for notebook in (n for submission in student.submissions for n in submission.notebooks):
@@ -88,7 +82,7 @@ class Records:
                         },
                         "comments": {comment.name: comment.manual_comment for comment in notebook.comments},
                     }
-        write(self.course / "lecturekit.json", json.dumps(self.settings))
+        self._save(carried=carried)
         (self.course / "gradebook.db").replace(self.course / f"gradebook-before-{time.time_ns()}.db")
 
     def _carry_over(self, notebook: Any, student: str) -> None:
@@ -142,9 +136,8 @@ class Records:
             return {}
         notebook = book.find_submission(self.settings["name"], file_name(outcome.student)).notebooks[0]
         comments = {comment.name: comment.manual_comment or "" for comment in notebook.comments}
-        return {
-            g.name: Mark(
-                None if g.needs_manual_grade else g.score, comments.pop(g.name, ""), g.manual_score is not None
-            )
-            for g in notebook.grades
-        } | {name: Mark(0, comment, False) for name, comment in comments.items() if comment}
+        marks = {}
+        for grade in notebook.grades:
+            score = None if grade.needs_manual_grade else grade.score
+            marks[grade.name] = Mark(score, comments.pop(grade.name, ""), grade.manual_score is not None)
+        return marks | {name: Mark(0, comment, False) for name, comment in comments.items() if comment}

@@ -1,11 +1,9 @@
 """Start a student's process under bubblewrap, where it sees Python, lecturekit and its own files, and no more."""
 
-import errno
 import os
 import platform
 import shutil
 import site
-import struct
 import subprocess
 import sys
 import tempfile
@@ -13,14 +11,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .. import kit
+from .seccomp import SYSTEM_CALLS, no_new_processes
 
 NO_SANDBOX = (
     "Students' code cannot be contained here: {cause}\nOn Linux or WSL, install bubblewrap 0.7 or newer "
     "(apt install bubblewrap). To grade without it, pass --no-sandbox: their code can then read the solutions, "
     "change grades and do anything else that you can."
 )
-# For each processor: its audit number, then the numbers of clone and of fork and vfork.
-SYSTEM_CALLS = {"x86_64": (0xC000003E, 56, (57, 58)), "aarch64": (0xC00000B7, 220, ())}
 
 
 @dataclass(frozen=True)
@@ -65,7 +62,7 @@ def start(files: Path, limits: Limits) -> subprocess.Popen[bytes]:
     if bwrap is None or platform.machine() not in SYSTEM_CALLS:
         raise OSError(NO_SANDBOX.format(cause="bubblewrap is not installed, or this processor is not supported."))
     with tempfile.TemporaryFile() as rules:
-        rules.write(_no_new_processes())
+        rules.write(no_new_processes())
         rules.seek(0)
         walls = [*_walls(files, limits.private), "--seccomp", str(rules.fileno())]
         return subprocess.Popen([bwrap, *walls, *command], pass_fds=[rules.fileno()], start_new_session=True, **options)  # type: ignore[call-overload]
@@ -92,33 +89,11 @@ def _walls(files: Path, private: tuple[Path, ...]) -> list[str]:
     walls = ["--unshare-all", "--unshare-user", "--uid", "65534", "--gid", "65534", "--cap-drop", "ALL"]
     walls += ["--die-with-parent", "--new-session", "--dev", "/dev", "--size", str(128 * 2**20), "--tmpfs", "/tmp"]
     for path in sorted({*shown, *hidden}):  # a folder before what is inside it
-        if path not in hidden:
-            if not any(path != root and path.is_relative_to(root) and not hidden for root in shown):
-                walls += ["--ro-bind", str(path), str(path)]
-        else:
-            walls += (
-                ["--size", "4096", "--tmpfs", str(path)] if path.is_dir() else ["--ro-bind", "/dev/null", str(path)]
-            )
+        if path in hidden and path.is_dir():
+            walls += ["--size", "4096", "--tmpfs", str(path)]
+        elif path in hidden:
+            walls += ["--ro-bind", "/dev/null", str(path)]
+        elif hidden or not any(parent in shown for parent in path.parents):
+            walls += ["--ro-bind", str(path), str(path)]
     walls += ["--ro-bind", str(files), "/given", "--dir", "/tmp/notebook", "--chdir", "/tmp/notebook"]
     return [*walls, "--remount-ro", "/dev", "--remount-ro", "/"]
-
-
-def _no_new_processes() -> bytes:
-    """A seccomp filter that allows threads but no second process, so that the limit on memory is a real one."""
-    architecture, clone, forks = SYSTEM_CALLS[platform.machine()]
-    load, if_equal, if_at_least, if_any_bit, give = 0x20, 0x15, 0x35, 0x45, 0x06
-    allow, refuse, absent = 0x7FFF0000, 0x50000 | errno.EPERM, 0x50000 | errno.ENOSYS
-    clone3, thread, other_abi = 435, 0x10000, 0x40000000
-    program = [(load, 0, 0, 4), (if_equal, 1, 0, architecture), (give, 0, 0, refuse), (load, 0, 0, 0)]
-    program += [(if_at_least, 0, 1, other_abi), (give, 0, 0, refuse)]
-    program += [(if_equal, 0, 1, clone3), (give, 0, 0, absent)]  # its flags cannot be read; libc falls back on clone
-    for fork in forks:
-        program += [(if_equal, 0, 1, fork), (give, 0, 0, refuse)]
-    program += [
-        (if_equal, 0, 3, clone),
-        (load, 0, 0, 16),
-        (if_any_bit, 1, 0, thread),
-        (give, 0, 0, refuse),
-        (give, 0, 0, allow),
-    ]
-    return b"".join(struct.pack("HBBI", *instruction) for instruction in program)

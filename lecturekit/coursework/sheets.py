@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ..data.reader.sources import text_rows
+from ..data.reader.text import text_rows
 
 CANVAS_COLUMN = re.compile(r"(.*) \(\d+\)")
 NUMBER = re.compile(r"-?\d+([.,]\d+)?")
@@ -56,36 +56,50 @@ def read_sheet(content: bytes, assignment: str, column: str | None) -> Sheet:
         del rows[0]
     if len(rows) < 2:
         raise ValueError("The sheet has no students. Export it again from Canvas or Moodle, as CSV.")
-    header, body = rows[0], rows[1:]
-    if column is not None and not (
-        named := [j for j, h in enumerate(header) if column.lower() in (h.lower(), CANVAS_COLUMN.sub(r"\1", h).lower())]
-    ):
+    named = None if column is None else _named(rows[0], column)
+    if any(map(CANVAS_COLUMN.fullmatch, rows[0][3:])):
+        return _canvas(rows, separator, assignment, named)
+    return _moodle(rows, separator, named)
+
+
+def _named(header: list[str], column: str) -> list[int]:
+    found = [j for j, name in enumerate(header) if column.lower() in (name.lower(), _title(name).lower())]
+    if not found:
         raise ValueError(f"The sheet has no column {column!r}. Its columns are {header}.")
+    return found
 
-    if any(map(CANVAS_COLUMN.fullmatch, header[3:])):
-        graded = [j for j, name in enumerate(header) if j > 2 and CANVAS_COLUMN.fullmatch(name)]
-        alike = [j for j in graded if _letters(CANVAS_COLUMN.sub(r"\1", header[j])) == _letters(assignment)]
-        unused = not any(row[1] and row[graded[0]] for row in body)
-        choices = named if column else alike or graded * (len(graded) == 1 and unused)
-        if len(choices) != 1:
-            raise ValueError(
-                f"Say with --column which of these is the assignment: {[header[j] for j in choices or graded]}"
-            )
-        points = next((row[choices[0]] for row in body if not row[1] and NUMBER.fullmatch(row[choices[0]])), "")
-        # Uploading other assignments' columns would undo any change made to them since the export.
-        rows = [[*row[: graded[0]], row[choices[0]]] for row in rows]
-        return Sheet(rows, separator, ["", *(row[1] for row in body)], graded[0], _number(points), "," in points)
 
+def _canvas(rows: list[list[str]], separator: str, assignment: str, named: list[int] | None) -> Sheet:
+    header, *body = rows
+    graded = [j for j, name in enumerate(header) if j > 2 and CANVAS_COLUMN.fullmatch(name)]
+    choices = named or [j for j in graded if _letters(_title(header[j])) == _letters(assignment)]
+    if not choices and len(graded) == 1 and not any(row[1] and row[graded[0]] for row in body):
+        choices = graded  # the only assignment, and still without grades
+    if len(choices) != 1:
+        raise ValueError(
+            f"Say with --column which of these is the assignment: {[header[j] for j in choices or graded]}"
+        )
+    points = next((row[choices[0]] for row in body if not row[1] and NUMBER.fullmatch(row[choices[0]])), "")
+    # Uploading other assignments' columns would undo any change made to them since the export.
+    rows = [[*row[: graded[0]], row[choices[0]]] for row in rows]
+    return Sheet(rows, separator, ["", *(row[1] for row in body)], graded[0], _number(points), "," in points)
+
+
+def _moodle(rows: list[list[str]], separator: str, named: list[int] | None) -> Sheet:
+    """Its headers are translated, so go by the cells: the maximum grade is one number all the way down."""
+    header, *body = rows
     ids = [match[1] if (match := re.fullmatch(r"\D+(\d+)", row[0])) else "" for row in body]
-    constant = [
-        j for j in range(2, width) if re.fullmatch(r"\d+[.,]\d+|\d+", body[0][j]) and len({row[j] for row in body}) == 1
-    ]
+    constant = [j for j in range(2, len(header)) if NUMBER.fullmatch(body[0][j]) and len({r[j] for r in body}) == 1]
     if not all(ids) or not constant:
         raise ValueError(
             "The sheet is neither a Canvas gradebook export nor a Moodle grading worksheet with a maximum grade."
         )
     points = body[0][constant[-1]]  # the grade stands just before the maximum grade
-    return Sheet(rows, separator, ["", *ids], named[0] if column else constant[-1] - 1, _number(points), "," in points)
+    return Sheet(rows, separator, ["", *ids], named[0] if named else constant[-1] - 1, _number(points), "," in points)
+
+
+def _title(name: str) -> str:
+    return CANVAS_COLUMN.sub(r"\1", name)
 
 
 def _letters(name: str) -> str:

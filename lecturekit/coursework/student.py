@@ -16,6 +16,12 @@ import numpy as np
 from ..practice.by_hand import NotByHand, rule
 from . import sandbox, wire
 
+SIMPLE_ERRORS = {  # the built-in ones that can be made from a message alone
+    name: kind
+    for name, kind in vars(builtins).items()
+    if isinstance(kind, type) and issubclass(kind, Exception) and "Unicode" not in name and "Group" not in name
+}
+
 
 class Stopped(BaseException):
     """The student's process ran too long or died. Not an Exception, so that a test cannot mistake it for one."""
@@ -153,18 +159,7 @@ class Student:
         """The student's exception as the nearest built-in one, so that tests can expect it."""
         if "NotByHand" in kinds:
             return NotByHand()
-        known = (getattr(builtins, str(name), None) for name in kinds)
-        kind = next(
-            (
-                k
-                for k in known
-                if isinstance(k, type)
-                and issubclass(k, Exception)
-                and "Unicode" not in k.__name__
-                and "Group" not in k.__name__
-            ),
-            RuntimeError,
-        )
+        kind = next((SIMPLE_ERRORS[name] for name in map(str, kinds) if name in SIMPLE_ERRORS), RuntimeError)
         error = kind("it called exit()" if "SystemExit" in kinds else str(message)[:300])
         lines = self.statements[place[0]].splitlines() if place else []
         error.student_line = lines[place[1] - 1].strip()[:200] if place and 0 < place[1] <= len(lines) else ""  # type: ignore[attr-defined]

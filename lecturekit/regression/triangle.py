@@ -72,11 +72,10 @@ def triangulate(Z: Array, Y: Array, intercept: bool) -> Triangle:
             np.subtract(y, y_mean, out=block[:, -K:])
             yield block
 
-    top, every = None, n // rows
-    if n > 2 * M and Z.size > SMALL:
-        # A sample of the rows shows cheaply whether the quick way has a chance.
-        if every < 4 or _by_cholesky(blocks(Z[::every], Y[::every]), K) is not None:
-            top = _by_cholesky(blocks(Z, Y), K)
+    hopeful, every = n > 2 * M and Z.size > SMALL, n // rows
+    if hopeful and every > 3:  # a sample of the rows shows cheaply whether the quick way has a chance
+        hopeful = _by_cholesky(blocks(Z[::every], Y[::every]), K) is not None
+    top = _by_cholesky(blocks(Z, Y), K) if hopeful else None
     top = (_by_qr(blocks(Z, Y)) if top is None else top)[intercept : intercept + M, intercept:]
     return Triangle(top[:, :M], top[:, M:], z_mean, y_mean, n)
 

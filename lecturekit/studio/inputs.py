@@ -54,6 +54,5 @@ def _labels(column: pd.Series) -> pd.Series:
 
 def absent(column: pd.Series) -> Array:
     """Which rows have no usable value."""
-    return (column.isna() | column.isin([np.inf, -np.inf]) if column.dtype.kind == "f" else column.isna()).to_numpy(
-        bool
-    )
+    infinite = column.isin([np.inf, -np.inf]) if column.dtype.kind == "f" else False
+    return (column.isna() | infinite).to_numpy(bool)

@@ -34,14 +34,11 @@ class Predictor:
             column = study.training_rows[item.name]
             if item.levels:
                 field = widgets.Dropdown(options=sorted(item.levels), value=item.levels[0])
+            elif item.is_date:
+                middle = pd.to_datetime(column, utc=True).median().round("s").tz_localize(None)
+                field = widgets.NaiveDatetimePicker(value=middle.to_pydatetime())
             else:
-                field = (
-                    widgets.NaiveDatetimePicker(
-                        value=pd.to_datetime(column, utc=True).median().round("s").tz_localize(None).to_pydatetime()
-                    )
-                    if item.is_date
-                    else widgets.FloatText(column.median())
-                )
+                field = widgets.FloatText(column.median())
             field.layout.width = "auto" if item.is_date else "150px"
             field.observe(self._predict, "value")
             self.fields[item.name] = field

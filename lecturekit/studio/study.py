@@ -45,11 +45,8 @@ class Study:
         usable = ~np.any(list(gaps.values()), axis=0)
         self.left_out = int((~usable).sum())
         self.missing = {name: int(gap.sum()) for name, gap in gaps.items() if gap.any()}
-        train, held = (
-            (rows[usable[rows]] for rows in split(max(len(table), LEAST_ROWS), test, seed))
-            if len(table) >= LEAST_ROWS
-            else ((), ())
-        )
+        sides = split(len(table), test, seed) if len(table) >= LEAST_ROWS else np.zeros((2, 0), int)
+        train, held = (rows[usable[rows]] for rows in sides)
         if len(train) < LEAST_ROWS - 2 or not len(held):
             raise ValueError(
                 f"Only {usable.sum()} of {len(table)} rows have all these columns, which is too few to train, validate "

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lecturekit as lk
-from lecturekit.data.reader import Ambiguous, sources
+from lecturekit.data.reader import Ambiguous
 
 CLEAN = pd.DataFrame({"größe": [1.5, 2.25, np.nan], "city": ["Köln", "New York", "Rome"], "price": [1200, -35, 7]})
 BODY = "1.5,Köln,1200\n2.25,New York,-35\n,Rome,7\n"
@@ -119,6 +119,7 @@ def test_awkward_but_clear_files(text, columns):
         "%B %d, %Y",
         "%d-%b-%y",
         "%Y-%m-%dT%H:%M:%SZ",
+        "%Y%m%d",
     ],
 )
 def test_dates(style):
@@ -177,7 +178,7 @@ def test_limits(monkeypatch):
     bomb = io.BytesIO()
     with zipfile.ZipFile(bomb, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/worksheets/sheet1.xml", bytes(2_000_000))
-    monkeypatch.setattr(sources, "MAX_BYTES", 1_000_000)
+    monkeypatch.setattr("lecturekit.data.reader.workbook.MAX_BYTES", 1_000_000)
     with pytest.raises(ValueError, match="unpacked"):
         read(bomb.getvalue())
     with pytest.raises(ValueError, match="5,000 columns"):
@@ -227,3 +228,20 @@ def test_arguments_are_obeyed():
     assert list(read("город;y\nМосква;1\n".encode("cp1251"), encoding="cp1251")) == ["город", "y"]
     with pytest.raises(ValueError, match="dayfirst=True"):
         read("d,y\n01/13/2020,1\n", dayfirst=True)
+
+
+@pytest.mark.parametrize("style", ["%m.%Y", "%b-%y", "%m/%Y", "%Y-%m", "%B %Y"])
+def test_months(style):
+    months = pd.date_range("2023-11", periods=4, freq="MS")
+    table = read("month,y\n" + "".join(f"{month:{style}},1\n" for month in months) + "NA,1\n")
+    assert list(table.month[:4]) == list(months) and pd.isna(table.month[4])
+
+
+def test_numbers_that_only_resemble_dates_stay_numbers():
+    table = read("rate,id,code\n1.2001,20240131,20240101\n1.1998,20240132,20240102\n", text=["code"])
+    assert table.iloc[1].tolist() == [1.1998, 20240132, "20240102"] and not table.attrs["notes"]
+
+
+def test_formulas_that_were_never_calculated_are_reported():
+    table = read(workbook(a=[["x", "y", "z"], [1, 5, "=A2*2"], [2, 7, "=A3*2"]]))
+    assert table.z.isna().all() and "formulas" in table.attrs["notes"][0]

@@ -1,13 +1,13 @@
 """Turn a column of text into numbers, dates or words."""
 
 import re
-import warnings
 from collections import Counter
 from collections.abc import Collection, Sequence
 
 import numpy as np
 import pandas as pd
 
+from . import dates
 from .ambiguity import Ambiguous
 from .cells import MISSING, NINES, UNIT, date_style, decimal_marks, kind
 
@@ -26,6 +26,10 @@ class Column:
             self.cells[pd.Index(self.cells).isin(missing)] = ""
         self.codes, self.shapes = pd.factorize(np.array(BREAK.join(self.cells).translate(NINES).split(BREAK), object))
         self.kinds = np.array([kind(shape) for shape in self.shapes])
+        self.present = (self.kinds != "missing")[self.codes]
+        self.disguised = None if text else dates.in_disguise(self.cells[self.present])
+        if self.disguised is not None:
+            self.kinds[self.kinds != "missing"] = "date"
         counts = Counter({k: int(np.bincount(self.codes)[self.kinds == k].sum()) for k in ("text", "number", "date")})
         self.kind = "text" if text else counts.most_common(1)[0][0] if counts.total() else "number"
         if self.kind != "text" and counts[self.kind] < counts.total():
@@ -113,15 +117,20 @@ class Column:
 
     def dates(self, dayfirst: bool | None) -> pd.Series:
         """Times with a zone become UTC."""
-        styles = np.array([date_style(shape) if k == "date" else None for shape, k in zip(self.shapes, self.kinds)])
         values = np.full(len(self.cells), np.datetime64("NaT", "us"))
+        if self.disguised is not None:
+            values[self.present] = self.disguised.as_unit("us")
+            reading = f"{self.cells[self.present][0]!r} was read as the date {self.disguised[0]:%Y-%m-%d}"
+            self.notes.append(f"In column {self.name!r}, {reading}. If it is not one, pass text=[{self.name!r}].")
+            return pd.Series(values)
+        styles = np.array([date_style(shape) if k == "date" else None for shape, k in zip(self.shapes, self.kinds)])
         for style in set(styles) - {None}:
             rows = np.flatnonzero((styles == style)[self.codes])
             codes, cells = pd.factorize(self.cells[rows])
-            first = style == "worded" or (style == "year last" and self._day_is_first(cells, dayfirst))
-            if all(re.fullmatch(r"\d{4}[-/]\d\d", c) and (int(c[:4]) + 1) % 100 == int(c[5:]) for c in cells):
-                return self.words()  # seasons, such as 2009/10
-            parsed = _parse_dates(cells, first)
+            first = style == "worded" or (style == "year last" and dates.day_is_first(self.name, cells, dayfirst))
+            if dates.are_seasons(cells):
+                return self.words()
+            parsed = dates.parse(cells, first)
             if parsed.isna().any():
                 row = rows[parsed.isna()[codes].argmax()]
                 cause = f"Column {self.name!r} has {self.cells[row]!r} on line {self.lines[row]}, which is no date."
@@ -131,33 +140,3 @@ class Column:
             reading = f"{self.cells[rows[0]]!r} was read as {str(values[rows[0]])[:10]}"
             self.notes.append(f"Column {self.name!r} has two-digit years: {reading}. If not, save them in full.")
         return pd.Series(values)
-
-    def _day_is_first(self, cells: np.ndarray, dayfirst: bool | None) -> bool:
-        a, b = np.array(re.findall(rf"{BREAK}(\d+)\D+(\d+)", BREAK + BREAK.join(cells)), dtype=int).T
-        if a.max() > 12 and b.max() > 12:
-            raise ValueError(f"Column {self.name!r} mixes dates with the day first and the month first. Use one order.")
-        if dayfirst is not None and (b if dayfirst else a).max() > 12:
-            raise ValueError(f"Column {self.name!r} has dates that do not fit dayfirst={dayfirst}.")
-        if a.max() > 12 or b.max() > 12:
-            return bool(a.max() > 12)
-        if dayfirst is None and (a != b).any() and "." not in cells[0][:3]:  # no country writes month.day.year
-            raise Ambiguous(
-                f"In column {self.name!r}, {cells[(a != b).argmax()]!r} could have the day or the month first.",
-                {"the day is first": {"dayfirst": True}, "the month is first": {"dayfirst": False}},
-            )
-        return dayfirst is not False
-
-
-def _parse_dates(cells: np.ndarray, dayfirst: bool) -> pd.DatetimeIndex:
-    """By the first cell's format if all share it, which is quick, and otherwise cell by cell."""
-    if re.fullmatch(r"\d{4}[- ]?[mq]\d\d?", cells[0], re.I):  # 2020M01 and 2020 Q1
-        parts = (re.split(r"[- ]?([mq])", cell.lower()) for cell in cells)
-        cells = np.array(
-            [f"{p[0]}-{3 * int(p[2]) - 2 if p[1] == 'q' else p[2]:0>2}" if p[1:] else p[0] for p in parts], object
-        )
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", UserWarning)  # pandas's advice to name a format
-        parsed = pd.to_datetime(cells, dayfirst=dayfirst, utc=True, errors="coerce")
-        if parsed.isna().any():
-            parsed = pd.to_datetime(cells, format="mixed", dayfirst=dayfirst, utc=True, errors="coerce")
-    return parsed

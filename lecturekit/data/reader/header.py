@@ -6,7 +6,7 @@ import statistics
 
 from .ambiguity import Ambiguous
 from .cells import is_value, kind
-from .sources import Row
+from .rows import Row
 
 HEAD = 300  # rows searched for the header, not counting empty ones and comments
 UNITS = re.compile(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from .cells import is_value, kind
 from .header import HEAD, find_header
-from .sources import Row
+from .rows import Row
 
 SUMMARY = re.compile(
     r"(grand )?(totals?|sum|summe|gesamt|mean|average|avg|median|sd|std|stdev|min|max|count)\b:?$|total\b", re.I
@@ -29,9 +29,10 @@ def arrange(rows: list[Row], separator: str, header: int | bool | None, quoted: 
     filled = [
         i
         for i, row in enumerate(rows)
-        if any(row) and not (row[-2:-1] and RULE.fullmatch(row[-2]) and RULE.fullmatch("".join(row)))
+        if any(row) and not (len(row) > 1 and RULE.match(row[-2]) and RULE.fullmatch("".join(row)))
     ]
-    content = [i for i in filled if not _is_comment(rows[i])]
+    comments = {i for i in filled if rows[i][0][:1] == "#" and _is_comment(rows[i])}
+    content = [i for i in filled if i not in comments]
     if not content:
         raise ValueError("The file has no rows of data.")
     if header is None:
@@ -51,7 +52,7 @@ def arrange(rows: list[Row], separator: str, header: int | bool | None, quoted: 
         left["repeating the header"] = [i for i in body if rows[i] == rows[top]]
         body = [i for i in body if rows[i] != rows[top]]
     left["below the table"] = _pop_footer(rows, body)
-    left["of comment among the data"] = [i for i in filled if body and first <= i < body[-1] and _is_comment(rows[i])]
+    left["of comment among the data"] = [i for i in sorted(comments) if body and first <= i < body[-1]]
     if not body:
         raise ValueError("The file has a header but no rows of data.")
 
@@ -63,20 +64,18 @@ def arrange(rows: list[Row], separator: str, header: int | bool | None, quoted: 
     ]
     if top is None:
         names = [""] * max(len(rows[i]) for i in body)
-        notes += ["Found no header, so the columns are numbered. If there is one, pass header=its line."] * (
-            header is None
-        )
+        if header is None:
+            notes.append("Found no header, so the columns are numbered. If there is one, pass header=its line.")
     elif _has_row_names(rows, body, names, separator, quoted):
         names.insert(0, "")
-        notes += ["The header is one name short, so the first column was taken as the rows' names."] * (not quoted)
+        if not quoted:
+            notes.append("The header is one name short, so the first column was taken as the rows' names.")
     return Grid(names, _square(rows, body, len(names), separator, notes), [i + 1 for i in body], notes)
 
 
 def _is_comment(row: Row) -> bool:
-    """A row such as `#1,2.5` is data."""
-    if not row[0].startswith("#") or (kind(row[0]) == "missing"):
-        return False
-    return not (re.match(r"#\d", row[0]) and any(map(is_value, row[1:])))
+    """Of a row that begins with #. Those such as `#N/A,3` and `#1,2.5` are data."""
+    return kind(row[0]) != "missing" and not (re.match(r"#\d", row[0]) and any(map(is_value, row[1:])))
 
 
 def _names(row: Row, separator: str) -> list[str]:

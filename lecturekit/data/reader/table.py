@@ -13,7 +13,9 @@ import pandas as pd
 from .ambiguity import Ambiguous
 from .columns import Column
 from .layout import arrange
-from .sources import MAX_BYTES, refuse_beyond, text_rows, workbook_rows
+from .rows import MAX_BYTES, refuse_beyond
+from .text import text_rows
+from .workbook import workbook_rows
 
 
 def read_table(
@@ -59,11 +61,9 @@ def read_table(
 
     found = [(name, [row[j] for row in grid.rows]) for j, name in enumerate(grid.names)]
     found = [(name, cells) for name, cells in found if name or any(cells)]
-    index = (
-        _row_names(found.pop(0)[1])
-        if len(found) > 1 and not found[0][0] and found[1][0] and _are_row_names(found[0][1])
-        else None
-    )
+    index = None
+    if len(found) > 1 and not found[0][0] and found[1][0] and _are_row_names(found[0][1]):
+        index = _row_names(found.pop(0)[1])
     names = _distinct([name for name, _ in found])
     if unknown := {*as_text, *(decimal if isinstance(decimal, Mapping) else ())} - set(names):
         raise ValueError(f"There is no column {min(unknown)!r}. The columns are {names[:30]}.")
@@ -71,6 +71,9 @@ def read_table(
     for column in columns:
         if len(column.marks) == 2 and column.punctuated and (mark := column.starts_with_zero()):
             column.marks = frozenset(mark)
+        if separator == "sheet" and not column.present.any():
+            remedy = "If it holds formulas, open the workbook in a spreadsheet and save it, to store their values."
+            column.notes.append(f"Column {column.name!r} has no values. {remedy}")
 
     def values(column: Column) -> pd.Series:
         if column.kind == "number":
