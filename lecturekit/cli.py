@@ -31,7 +31,8 @@ def grade(options: argparse.Namespace) -> None:
     from .coursework.sandbox import Limits
 
     limits = Limits(options.timeout, options.memory, sandbox=not options.no_sandbox)
-    print(*grade(options.name, options.submissions, options.out, limits, options.sheet, options.column), sep="\n")
+    choices = options.sheet, options.column, options.allow_older
+    print(*grade(options.name, options.submissions, options.out, limits, *choices), sep="\n")
 
 
 def mark(options: argparse.Namespace) -> None:
@@ -75,6 +76,7 @@ def parser() -> argparse.ArgumentParser:
     argument("--out", **out)
     argument("--sheet", type=Path, metavar="CSV", help="an exported Canvas or Moodle sheet, to fill in")
     argument("--column", help="the sheet's column for this assignment, if that is not clear")
+    argument("--allow-older", action="store_true", help="let older files replace newer ones that were graded before")
     argument("--timeout", type=float, default=10, metavar="SECONDS", help="for one statement or call (default 10)")
     argument("--memory", type=int, default=2000, metavar="MB", help="for one submission (default 2000)")
     argument("--no-sandbox", action="store_true", help="let students' code do anything that you can do")
@@ -91,7 +93,10 @@ def parser() -> argparse.ArgumentParser:
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     split = arguments.index("--") if "--" in arguments else len(arguments)
-    options = parser().parse_args(arguments[:split])
+    options, unknown = parser().parse_known_args(arguments[:split])
+    if unknown:
+        advice = " Put Jupyter's options after a lone --." if options.run in (lab, mark) else ""
+        parser().error(f"unrecognized arguments: {' '.join(unknown)}.{advice}")
     options.jupyter = arguments[split + 1 :]
     try:
         options.run(options)

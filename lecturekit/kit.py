@@ -1,5 +1,6 @@
 """Where the course's own files are: in the checkout, or inside the installed package."""
 
+import sys
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent
@@ -7,6 +8,7 @@ INSTALLED = (PACKAGE / "_kit").is_dir()
 ROOT = PACKAGE / "_kit" if INSTALLED else PACKAGE.parent
 NOTEBOOKS = ROOT / "notebooks"
 ASSIGNMENTS = NOTEBOOKS / "assignments"  # in a checkout only
+COMMAND = "python3 start.py" if Path(sys.prefix).resolve() == ROOT / ".venv" else "lecturekit"
 START = "00_start.ipynb"
 
 

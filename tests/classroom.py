@@ -4,6 +4,7 @@ import copy
 import csv
 import functools
 import json
+import zipfile
 
 import nbformat
 
@@ -32,6 +33,13 @@ def hand_in(folder, notebooks, name="hw.ipynb"):
         (folder / student).mkdir(parents=True, exist_ok=True)
         (folder / student / name).write_text(json.dumps(notebook), encoding="utf-8")
     return folder
+
+
+def zipped(path, files):
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(zipfile.ZipInfo(name), json.dumps(content))
+    return path
 
 
 def grades(folder):

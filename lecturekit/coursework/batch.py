@@ -1,13 +1,13 @@
 """`lecturekit grade`: a whole class, on all cores."""
 
+import contextlib
 import hashlib
 import multiprocessing
 import os
-from collections import deque
-from concurrent.futures import Future, ProcessPoolExecutor
+from collections.abc import Generator
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import nbformat
 from tqdm import tqdm
@@ -17,17 +17,24 @@ from . import worker
 from .checks import Check, checks
 from .matching import match, read_cells
 from .one import run
+from .outcome import Outcome
 from .records import Records, file_name
-from .reports import publish
+from .reports import listed, publish
 from .sandbox import Limits
-from .sheets import read_sheet
+from .sheets import read_sheet, shown
 from .source import Assignment, load
 from .student import CannotStart, OutOfTime
-from .submissions import find
+from .submissions import Submission, find
 
 
 def grade(
-    name: str, origin: Path, folder: Path, limits: Limits, sheet: Path | None = None, column: str | None = None
+    name: str,
+    origin: Path,
+    folder: Path,
+    limits: Limits,
+    sheet: Path | None = None,
+    column: str | None = None,
+    allow_older: bool = False,
 ) -> list[str]:
     """Grade what has not been graded as it now stands, write the reports, and return what to tell the instructor."""
     if folder.resolve().is_relative_to(origin.resolve()):
@@ -38,30 +45,47 @@ def grade(
         read_sheet(sheet.read_bytes(), assignment.name, column)  # to find any fault in it before the long part
     limits = replace(limits, private=(assignment.path, origin.resolve(), folder.resolve()))
     tests = _try_the_solution(assignment, limits)
+    before = records.scores()
     records.begin(assignment, column=column)
     if sheet is not None:
         (records.course / "sheet.csv").write_bytes(sheet.read_bytes())
 
-    earlier = records.outcomes()
+    earlier, passed_over = records.outcomes(), []
+    with records.gradebook() as book:
+        entered = {student.id for student in book.students}
+        known = {student: o.fingerprint for student, o in earlier.items() if file_name(student) in entered}
+        with contextlib.closing(_results(submissions, known, assignment, tests, limits)) as results:
+            for outcome, notebook in results:
+                previous = earlier.get(outcome.student)
+                if previous and outcome.is_older_than(previous) and not allow_older:
+                    passed_over.append(outcome.student)
+                else:
+                    records.enter(book, outcome, notebook, previous)
+
+    news, after = publish(records), records.scores() if before else {}
+    if absent := earlier.keys() - {submission.student for submission in submissions}:
+        news.append(f"Kept the earlier grades of {len(absent)} student(s) not in {origin}.")
+    if passed_over:
+        news.append(f"These files are older than some graded before, and were passed over: {listed(passed_over)}")
+        news.append("To grade them instead, add --allow-older.")
+    changed = [s for s in after if before.get(s, after[s]) != after[s]]
+    if changes := [f"{student} from {shown(before[student])} to {shown(after[student])}" for student in changed]:
+        news.append(f"Changed scores: {listed(changes)}")
+    return news
+
+
+def _results(
+    submissions: list[Submission], known: dict[str, str], assignment: Assignment, tests: list[Check], limits: Limits
+) -> Generator[tuple[Outcome, str], None, None]:
+    """Each outcome with its notebook for the marker, but for submissions whose fingerprint is `known`."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     context, setup = multiprocessing.get_context("spawn"), (assignment, tests, limits, _version(assignment, limits))
     pool = ProcessPoolExecutor(min(cores, len(submissions)), context, worker.prepare, setup)
     try:
-        with records.gradebook() as book, tqdm(total=len(submissions), desc="Grading", unit=" students") as progress:
-            entered = {student.id for student in book.students}
-            known = {student: o.fingerprint for student, o in earlier.items() if file_name(student) in entered}
-            jobs: deque[Future[Any]] = deque(pool.submit(worker.work, s, known.get(s.student, "")) for s in submissions)
-            while jobs:
-                if result := jobs.popleft().result():
-                    outcome, notebook = result
-                    records.enter(book, outcome, notebook, earlier.get(outcome.student))
-                progress.update()
+        results = pool.map(worker.work, submissions, [known.get(each.student, "") for each in submissions])
+        yield from filter(None, tqdm(results, total=len(submissions), desc="Grading", unit=" students"))
     finally:
         pool.shutdown(cancel_futures=True)
-    news = publish(records)
-    if absent := earlier.keys() - {submission.student for submission in submissions}:
-        news.append(f"Kept the earlier grades of {len(absent)} student(s) not in {origin}.")
-    return news
 
 
 def _try_the_solution(assignment: Assignment, limits: Limits) -> list[Check]:

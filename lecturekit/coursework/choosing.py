@@ -11,13 +11,14 @@ SAFE_PATH = re.compile(r"(\w[\w .()-]*/)*\w[\w .()-]*")
 MAX_SUPPORT = 20_000_000  # bytes of a student's own files that their code can read
 
 
-def choose(files: dict[str, bytes], assignment: Assignment) -> tuple[str, Work]:
+def choose(files: dict[str, bytes], assignment: Assignment, student: str) -> tuple[str, Work]:
     """Of the notebooks that are this assignment, the one with the most answers, and of those the newest."""
     objects = {name: content for name, content in files.items() if re.match(rb"(\xef\xbb\xbf)?\s*\{", content)}
     notebooks = {name: cells for name, content in objects.items() if (cells := read_cells(content))}
     if not notebooks:
         damaged = [name for name in files if name.lower().endswith(".ipynb")]
-        raise ValueError(f"{damaged[0]} is empty or damaged" if damaged else "no notebook was handed in")
+        others = f", only {next(iter(files))}" if files else ""
+        raise ValueError(f"{damaged[0]} is empty or damaged" if damaged else f"no notebook was handed in{others}")
     if any(len(cells) > MAX_CELLS for cells in notebooks.values()):
         raise ValueError(f"a notebook has over {MAX_CELLS:,} cells")
     works = {name: match(cells, assignment) for name, cells in notebooks.items()}
@@ -27,7 +28,7 @@ def choose(files: dict[str, bytes], assignment: Assignment) -> tuple[str, Work]:
     name = max(reversed(fitting), key=lambda name: _answered(works[name], assignment))
     if len(fitting) > 1:
         works[name].repairs.insert(0, f"graded {name}, the fullest and newest of {len(fitting)} notebooks")
-    elif PurePosixPath(name).name != f"{assignment.name}.ipynb":
+    elif PurePosixPath(name).name not in (f"{assignment.name}.ipynb", f"{student}.ipynb"):
         works[name].repairs.insert(0, f"graded the file named {name}")
     return name, works[name]
 

@@ -1,12 +1,14 @@
 """`lecturekit assign`: a folder that a student can run, or that can be pushed as a Binder repository."""
 
+import re
+from itertools import takewhile
 from pathlib import Path
 
 import nbformat
 
 from .. import kit
 from ..copying import supply
-from .source import load
+from .source import HEADING, MARKS, Assignment, load, tags
 
 README = """# {name}
 
@@ -30,6 +32,7 @@ def assign(name: str, folder: Path) -> list[str]:
     assignment = load(name)
     if assignment.path.is_relative_to(folder.resolve()) or kit.ROOT.is_relative_to(folder.resolve()):
         raise ValueError(f"{folder} holds the source or the course itself. Give the handout a folder of its own.")
+    _check_roles(assignment)
     copies = kit.project_files() | kit.package_files() | kit.lessons("notebooks/")
     files = {target: path.read_bytes() for target, path in copies.items()}
     files |= {f"notebooks/{target}": content for target, content in assignment.support.items()}
@@ -47,4 +50,23 @@ def assign(name: str, folder: Path) -> list[str]:
         news.append(
             f"The notebook mentions {', '.join(left)}. To include such files, give the source's folder as NAME."
         )
+    points = [points for _, points in assignment.questions().values()]
+    news.append(f"It has {len(points)} graded cell(s), worth {sum(points):g} marks.")
     return [*news, f"The handout is in {folder}. Students work in {notebook}."]
+
+
+def _check_roles(assignment: Assignment) -> None:
+    """A model answer whose cell was never given its role would go out to the students."""
+    cells, remedy = assignment.release.cells, "Give each answer's cell its role in the Create Assignment panel"
+    outline: list[tuple[int, str, float]] = []  # each heading's level and words, and each graded cell's marks
+    for cell in cells:
+        if cell.cell_type == "markdown":
+            if found := re.search(r"^[\W_]*(rubric|model answer)\b.*", cell.source, re.I | re.M):
+                raise ValueError(f"Students would see {found[0][:60]!r}. {remedy}, or reword that line.")
+            outline += [(len(level), words, 0) for level, words in HEADING.findall(cell.source)]
+        outline.append((99, "", float(tags(cell).get("points") or 0)))
+    for i, (level, words, _) in enumerate(outline):
+        if promised := MARKS.search(words):
+            below = takewhile(lambda item, level=level: item[0] > level, outline[i + 1 :])  # type: ignore[misc]
+            if (total := sum(points for _, _, points in below)) < float(promised[1]) - 0.01:
+                raise ValueError(f"The cells under {words!r} carry {total:g} marks. {remedy}, or correct the heading.")

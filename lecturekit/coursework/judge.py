@@ -30,7 +30,8 @@ class Verdict:
     message: str
     retry: bool = False  # something further down the notebook could still make it pass
     in_place: bool = False  # the code changed its arguments
-    detail: str = ""  # for the instructor alone
+    detail: str = ""  # the exception, for the instructor alone
+    statement: str = ""  # of the test, where it stopped; for the instructor alone
 
 
 def judge(
@@ -123,15 +124,25 @@ def _try(check: Check, student: Student) -> Verdict:
                 _explain(cause or error, check),
                 retry=not check.reused and (missing or functions),
                 detail=repr(cause)[:300],
+                statement=_stopped_at(error, check)[0],
             )
     return Verdict(True, "Passed.")
 
 
+def _stopped_at(error: BaseException, check: Check) -> tuple[str, ast.Assert | None]:
+    """The test's top-level statement that was running, and the `assert` if it was in one."""
+    lines = [frame.lineno or 0 for frame in traceback.extract_tb(error.__traceback__) if frame.filename == "<test>"]
+    if not lines:
+        return "", None
+    asserts = (node for node in ast.walk(check.tree) if isinstance(node, ast.Assert))
+    top = next((ast.unparse(s) for s in check.tree.body if s.lineno <= lines[0] <= (s.end_lineno or 0)), "")
+    return top, next((node for node in asserts if node.lineno <= lines[-1] <= (node.end_lineno or 0)), None)
+
+
 def _explain(error: BaseException, check: Check) -> str:
     """What went wrong, from words that the instructor wrote out, so that no hidden input or value is shown."""
-    lines = [frame.lineno or 0 for frame in traceback.extract_tb(error.__traceback__) if frame.filename == "<test>"]
-    top = next((s for s in check.tree.body if lines and s.lineno <= lines[0] <= (s.end_lineno or 0)), None)
-    visible = top is not None and ast.unparse(top) in check.visible
+    statement, failed = _stopped_at(error, check)
+    visible = statement in check.visible
     where = "In the check that you can see" if visible else "On a hidden test"
     if isinstance(error, NotByHand):
         return str(error)
@@ -145,7 +156,5 @@ def _explain(error: BaseException, check: Check) -> str:
         return f"{UNANSWERED} `{error.name}` is not defined."
     if not isinstance(error, AssertionError):
         return f"{where}, your result was not of the kind or the shape asked for."
-    asserts = (node for node in ast.walk(check.tree) if isinstance(node, ast.Assert))
-    failed = next((node for node in asserts if lines and node.lineno <= lines[-1] <= (node.end_lineno or 0)), None)
     advice = failed.msg.value if failed and isinstance(failed.msg, ast.Constant) and (visible or check.advises) else ""
     return f"{where}, your result was wrong. {advice!s}".strip()

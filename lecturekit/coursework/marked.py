@@ -9,34 +9,43 @@ import nbformat
 from nbformat import v4
 
 from .harmless import harmless
+from .judge import Verdict
 from .matching import Work, Written
 from .source import Assignment, is_answer, is_marked_by_hand, is_test, tags
 
 RUBRIC = "rubric"  # the tag of cells that only the marker sees
 
 
-def written_answers(work: Work, assignment: Assignment, enclosures: bool) -> dict[str, str | None]:
-    """The text under each question marked by hand. It is None only where nothing could be an answer."""
+def answers(work: Work, assignment: Assignment, enclosures: bool) -> dict[str, str | None]:
+    """The student's text under each question. For a written one, it is None only where nothing could be an answer."""
     released, extras = assignment.release.cells, _extras(work)
     elsewhere = [c for c in work.cells if not c.untouched and (c.origin is None or not is_answer(released[c.origin]))]
     stray = enclosures or any(map(_has_prose, elsewhere))
-    answers = {}
+    found: dict[str, str | None] = {}
+    since: list[Written] = []  # the question before
     for index, cell in enumerate(released):
+        copies = work.copies(index)
+        since += [*extras[index - 1], *copies]
         if is_marked_by_hand(cell):
-            copies = work.copies(index)
-            text = "\n\n".join(c.text for c in (*extras[index - 1], *copies, *extras[index]) if not c.untouched).strip()
+            text = _text([*extras[index - 1], *copies, *extras[index]])
             pictures = any(c.raw.get("attachments") for c in copies)
             blank = is_answer(cell) and copies and not (text or pictures or stray)
-            answers[tags(cell)["grade_id"]] = None if blank else text
-    return answers
+            found[tags(cell)["grade_id"]], since = None if blank else text, []
+        elif is_test(cell):
+            found[tags(cell)["grade_id"]], since = _text(since), []
+    return found
+
+
+def _text(cells: list[Written]) -> str:
+    return "\n\n".join(cell.text for cell in cells if not cell.untouched).strip()
 
 
 def _has_prose(cell: Written) -> bool:
     return bool(re.search("#|\"{3}|'{3}", cell.text) if cell.kind == "code" else cell.text.strip())
 
 
-def for_marking(work: Work, assignment: Assignment, messages: dict[str, str]) -> Any:
-    """It holds no hidden test, and nothing of the student's that a browser would run."""
+def for_marking(work: Work, assignment: Assignment, verdicts: dict[str, Verdict]) -> Any:
+    """Its secrets are in cells tagged RUBRIC, and it holds nothing of the student's that a browser would run."""
     extras = _extras(work)
     cells = [harmless(cell) for cell in extras[-1]]
     for index, released in enumerate(assignment.release.cells):
@@ -51,20 +60,25 @@ def for_marking(work: Work, assignment: Assignment, messages: dict[str, str]) ->
                 if part.get("attachments"):
                     cell.setdefault("attachments", {}).update(part.attachments)
         elif is_test(released):
-            cell.outputs = [v4.new_output("stream", text=messages[tags(released)["grade_id"]])]
+            cell.outputs = [v4.new_output("stream", text=verdicts[tags(released)["grade_id"]].message)]
         cells.append(cell)
         cells += [harmless(part) for part in copies if not is_answer(released) and not part.untouched]
         cells += [harmless(part) for part in extras[index]]
         if is_marked_by_hand(released):
             model = assignment.source.cells[index].source
-            model = f"```python\n{model}\n```" if released.cell_type == "code" else model
-            quoted = "\n".join(f"> {line}" for line in f"**For the marker.**\n\n{model}".splitlines())
-            cells.append(v4.new_markdown_cell(quoted, metadata={"tags": [RUBRIC]}))
+            cells.append(_for_the_marker(f"```python\n{model}\n```" if released.cell_type == "code" else model))
+        elif is_test(released) and (statement := verdicts[tags(released)["grade_id"]].statement):
+            cells.append(_for_the_marker(f"The test stopped at:\n\n```python\n{statement}\n```"))
     for number, cell in enumerate(cells):
         cell.id = f"cell-{number}"
     return nbformat.from_dict(
         {"cells": cells, "metadata": assignment.release.metadata, "nbformat": 4, "nbformat_minor": 5}
     )
+
+
+def _for_the_marker(text: str) -> Any:
+    quoted = "\n".join(f"> {line}" for line in f"**For the marker.**\n\n{text}".splitlines())
+    return v4.new_markdown_cell(quoted, metadata={"tags": [RUBRIC]})
 
 
 def _extras(work: Work) -> defaultdict[int, list[Written]]:

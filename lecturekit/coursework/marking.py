@@ -14,6 +14,7 @@ def mark(folder: Path, options: list[str]) -> None:
     records = Records(folder)
     if "questions" not in records.settings:
         raise ValueError(f"{folder} holds no grades. Give the --out folder of `lecturekit grade`.")
+    records.configure()
     name, book = records.settings["name"], records.course / "gradebook.db"
     settings = [
         f"--ServerApp.default_url=/formgrader/gradebook/{name}/{name}",

@@ -2,7 +2,6 @@
 
 import hashlib
 import tempfile
-from dataclasses import dataclass, field
 from pathlib import Path
 
 import nbformat
@@ -10,49 +9,36 @@ import nbformat
 from .checks import Check
 from .choosing import beside, choose, documents
 from .judge import Verdict, judge
-from .marked import for_marking, written_answers
+from .marked import answers, for_marking
 from .matching import Work
+from .outcome import Outcome
 from .sandbox import Limits
 from .source import Assignment
 from .student import CannotStart, OutOfTime
 from .submissions import Submission
 
 
-@dataclass
-class Outcome:
-    """What is stored for a student between runs. Marks live in nbgrader's gradebook."""
-
-    student: str
-    name: str
-    fingerprint: str = ""
-    edition: str = ""  # of the assignment that it was graded against
-    problem: str = ""  # why it could not be graded
-    tests: dict[str, tuple[bool, str]] = field(default_factory=dict)
-    written: dict[str, str | None] = field(default_factory=dict)
-    repairs: list[str] = field(default_factory=list)
-    format: int = 1
-
-
 def grade_one(
     submission: Submission, assignment: Assignment, checks: list[Check], limits: Limits, version: str, known: str
 ) -> tuple[Outcome, str] | None:
     """The outcome and the notebook for the marker, or None if its fingerprint is the `known` one."""
-    outcome = Outcome(submission.student, submission.name, edition=assignment.edition)
+    outcome = Outcome(submission.student, submission.name, submission.late, submission.age, edition=assignment.edition)
     try:
         files = submission.read()
-        digest = hashlib.sha256(version.encode())
+        digest = hashlib.sha256()
         for name, content in sorted(files.items()):
             digest.update(f"{name!r}{len(content)}".encode() + content)
-        if digest.hexdigest() == known:
+        outcome.files = digest.hexdigest()
+        if (fingerprint := version + outcome.files) == known:
             return None
-        name, work = choose(files, assignment)
+        name, work = choose(files, assignment, submission.student)
         verdicts = run(work, assignment, checks, beside(name, files), limits)
         outcome.tests = {key: (verdict.passed, verdict.message) for key, verdict in verdicts.items()}
         if enclosed := documents(files, assignment):
             work.repairs.insert(0, f"also handed in, which may hold answers: {', '.join(enclosed[:9])}")
-        outcome.written, outcome.fingerprint = written_answers(work, assignment, bool(enclosed)), digest.hexdigest()
+        outcome.written, outcome.fingerprint = answers(work, assignment, bool(enclosed)), fingerprint
         outcome.repairs = list(dict.fromkeys(work.repairs))[:50]
-        return outcome, nbformat.writes(for_marking(work, assignment, {k: v[1] for k, v in outcome.tests.items()}))
+        return outcome, nbformat.writes(for_marking(work, assignment, verdicts))
     except OutOfTime:
         outcome.problem = f"it ran for over {limits.total_seconds:g} seconds in all"
     except CannotStart as error:

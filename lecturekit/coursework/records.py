@@ -4,21 +4,26 @@ import hashlib
 import json
 import re
 import time
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from nbgrader.api import Gradebook, MissingEntry
 
 from .marked import RUBRIC
-from .one import Outcome
+from .outcome import Outcome
 from .source import Assignment, release, tags
 
-CONFIG = f"""c = get_config()
-c.CourseDirectory.root = __import__("os").path.dirname(__file__)
+CONFIG = f"""import os
+
+from nbconvert.preprocessors import TagRemovePreprocessor
+from nbgrader.converters import GenerateFeedback
+
+c = get_config()
+c.CourseDirectory.root = os.path.dirname(__file__)
 # nbgrader's own feedback must not show the marker's notes.
-c.GenerateFeedback.TagRemovePreprocessor.remove_cell_tags = [{RUBRIC!r}]
-c.GenerateFeedback.TagRemovePreprocessor.enabled = True
+hide = TagRemovePreprocessor(remove_cell_tags={{{RUBRIC!r}}}, enabled=True)
+c.GenerateFeedback.preprocessors = [hide, *GenerateFeedback.preprocessors.default()]
 """
 
 
@@ -61,8 +66,12 @@ class Records:
         if self.settings.get("outline", outline) != outline:
             self._set_aside()
         release(assignment.source, assignment.name, self.course)
-        write(self.course / "nbgrader_config.py", CONFIG)
+        self.configure()
         self._save(questions=assignment.questions(), edition=assignment.edition, outline=outline, **settings)
+
+    def configure(self) -> None:
+        """Write nbgrader's settings."""
+        write(self.course / "nbgrader_config.py", CONFIG)
 
     def _save(self, **settings: Any) -> None:
         self.settings |= settings
@@ -108,25 +117,24 @@ class Records:
         """Store the automatic marks. Marks given by hand stay, but need confirming if the answer has changed."""
         name, student = self.settings["name"], file_name(outcome.student)
         if outcome.problem:
-            outcome.written = before.written if before else {}
+            outcome.written, outcome.tests = (before.written, before.tests) if before else ({}, {})  # as last marked
         else:
             try:
                 submission = book.find_submission(name, student)
             except MissingEntry:
-                book.update_or_create_student(student)
+                book.update_or_create_student(student, first_name="", last_name=outcome.name or outcome.student)
                 with book.db.no_autoflush:
                     submission = book.add_submission(name, student)
                 self._carry_over(submission.notebooks[0], student)
             for grade in submission.notebooks[0].grades:
                 if grade.name in outcome.tests:
                     grade.auto_score = grade.max_score * outcome.tests[grade.name][0]
-                    grade.needs_manual_grade = grade.needs_manual_grade and grade.manual_score is not None
-                    continue
-                answer = outcome.written[grade.name]
-                changed = before is not None and before.written.get(grade.name, answer) != answer
-                grade.auto_score = 0 if answer is None else None
-                unmarked = grade.manual_score is None
-                grade.needs_manual_grade = answer is not None if unmarked else changed or grade.needs_manual_grade
+                else:
+                    grade.auto_score = 0 if outcome.written[grade.name] is None else None
+                if grade.manual_score is None:
+                    grade.needs_manual_grade = grade.auto_score is None
+                elif before is not None and outcome.differs_from(before, grade.name):
+                    grade.needs_manual_grade = True
             book.db.commit()
             write(self.course / "autograded" / student / name / f"{name}.ipynb", notebook)
         write(self.course / "outcomes" / f"{student}.json", json.dumps(asdict(outcome)))
@@ -136,8 +144,22 @@ class Records:
             return {}
         notebook = book.find_submission(self.settings["name"], file_name(outcome.student)).notebooks[0]
         comments = {comment.name: comment.manual_comment or "" for comment in notebook.comments}
-        marks = {}
-        for grade in notebook.grades:
-            score = None if grade.needs_manual_grade else grade.score
-            marks[grade.name] = Mark(score, comments.pop(grade.name, ""), grade.manual_score is not None)
-        return marks | {name: Mark(0, comment, False) for name, comment in comments.items() if comment}
+        marks, questions, said = {}, {grade.name: grade for grade in notebook.grades}, []
+        for name, *_ in self.settings["outline"]:  # a comment on a cell of code goes with the question that follows
+            said.append(comments.get(name, ""))
+            if grade := questions.get(name):
+                score = None if grade.needs_manual_grade else grade.score
+                marks[name], said = Mark(score, "\n\n".join(said).strip(), grade.manual_score is not None), []
+        if any(said):
+            last = [*marks][-1]
+            marks[last] = replace(marks[last], comment="\n\n".join([marks[last].comment, *said]).strip())
+        return marks
+
+    def scores(self) -> dict[str, float]:
+        """Each graded student's marks so far."""
+        if "edition" not in self.settings or not (self.course / "gradebook.db").exists():
+            return {}
+        with self.gradebook() as book:
+            entered = {student.id for student in book.students}
+            graded = [o for o in self.outcomes().values() if not o.problem and file_name(o.student) in entered]
+            return {o.student: sum(mark.score or 0 for mark in self.marks(book, o).values()) for o in graded}

@@ -3,6 +3,9 @@
 import base64
 import io
 import statistics
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -10,79 +13,114 @@ import jinja2
 import matplotlib
 from matplotlib.figure import Figure
 
+from .. import kit
 from ..live.style import BLUE, STYLE
-from .records import Records, file_name, write
-from .sheets import read_sheet, shown, to_csv
+from ..site.markup import remark
+from .outcome import Outcome
+from .records import Mark, Records, file_name, write
+from .sheets import Sheet, read_sheet, shown, to_csv
 
 PAGES = jinja2.Environment(loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True)
-PAGES.filters["shown"] = shown
+PAGES.filters.update(shown=shown, remark=remark)
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Where one student stands."""
+
+    outcome: Outcome
+    name: str
+    marks: dict[str, Mark]
+
+    @property
+    def score(self) -> float | None:
+        return None if self.outcome.problem else sum(mark.score or 0 for mark in self.marks.values())
+
+    @property
+    def status(self) -> str:
+        if self.outcome.problem:
+            return f"not graded: {self.outcome.problem}"
+        waiting = [key for key, mark in self.marks.items() if mark.score is None]
+        code = sum(key in self.outcome.tests for key in waiting)
+        counts = {"written answer": len(waiting) - code, "changed answer": code}
+        parts = [f"{count} {what}{'s' * (count > 1)}" for what, count in counts.items() if count]
+        return f"awaiting marking: {', '.join(parts)}" if parts else "complete"
+
+    @property
+    def page(self) -> str:
+        return f"feedback/{file_name(self.outcome.student)}.html"
+
+    def row(self, questions: Iterable[str], maximum: float) -> list[str]:
+        scores = [self.score, maximum, *(self.marks[key].score if self.marks else None for key in questions)]
+        total, top, *parts = ("" if score is None else shown(score) for score in scores)
+        repairs, late = "; ".join(self.outcome.repairs), "late" if self.outcome.late else ""
+        return [self.outcome.student, total, top, self.status, self.name, repairs, *parts, late]
+
+
+def listed(items: Sequence[str]) -> str:
+    """For the terminal, where a student's text must not act as a control code."""
+    text = ", ".join(items[:20]) + (f" and {len(items) - 20} more" if items[20:] else "")
+    return "".join(character if character.isprintable() else "?" for character in text)
 
 
 def publish(records: Records) -> list[str]:
     """Write the reports, and return what to tell the instructor."""
     name, questions, folder = records.settings["name"], records.settings["questions"], records.folder
-    maximum = sum(points for _, points in questions.values())
-    students: list[dict[str, Any]] = []
+    maximum, export = sum(points for _, points in questions.values()), records.course / "sheet.csv"
+    sheet = read_sheet(export.read_bytes(), name, records.settings["column"]) if export.exists() else None
+    names, outcomes = sheet.names if sheet else {}, records.outcomes()
     with records.gradebook() as book:
-        for outcome in records.outcomes().values():
-            marks = records.marks(book, outcome)
-            waiting = sum(mark.score is None for mark in marks.values())
-            status = f"awaiting marking: {waiting} written answer{'s' * (waiting > 1)}" if waiting else "complete"
-            students.append(
-                {
-                    "outcome": outcome,
-                    "marks": marks,
-                    "score": None if outcome.problem else sum(mark.score or 0 for mark in marks.values()),
-                    "status": f"not graded: {outcome.problem}" if outcome.problem else status,
-                    "page": f"feedback/{file_name(outcome.student)}.html",
-                }
-            )
+        students = [Standing(o, names.get(o.student, o.name), records.marks(book, o)) for o in outcomes.values()]
 
-    def row(student: dict[str, Any]) -> list[str]:
-        outcome, marks = student["outcome"], student["marks"]
-        scores = [student["score"], maximum, *(marks[q].score if marks else None for q in questions)]
-        total, top, *parts = ("" if score is None else shown(score) for score in scores)
-        return [outcome.student, total, top, student["status"], outcome.name, "; ".join(outcome.repairs), *parts]
-
-    header = ["student", "score", "max_score", "status", "name", "repairs", *questions]
-    write(folder / "grades.csv", to_csv([header, *map(row, students)]))
+    header = ["student", "score", "max_score", "status", "name", "repairs", *questions, "late"]
+    write(folder / "grades.csv", to_csv([header, *(student.row(questions, maximum) for student in students)]))
     common = {"name": name, "questions": questions, "maximum": maximum}
     for student in students:
-        write(folder / student["page"], PAGES.get_template("feedback.html.j2").render(common | student))
-    scores = [student["score"] for student in students if student["score"] is not None]
-    summary = {"students": students, "median": statistics.median(scores or [0]), **_by_question(questions, students)}
-    write(folder / "summary.html", PAGES.get_template("summary.html.j2").render(common | summary))
+        write(folder / student.page, PAGES.get_template("feedback.html.j2").render(common, student=student))
+    scores = [student.score for student in students if student.score is not None]
+    absent = [f"{student} ({person})" for student, person in names.items() if student not in outcomes]
+    summary = {"students": students, "median": statistics.median(scores or [0]), "absent": absent}
+    page = PAGES.get_template("summary.html.j2").render(common | summary | _by_question(questions, students))
+    write(folder / "summary.html", page)
 
-    complete = {s["outcome"].student: s["score"] / (maximum or 1) for s in students if s["status"] == "complete"}
+    shares = {s.outcome.student: (s.score or 0) / (maximum or 1) for s in students if s.status == "complete"}
     news = [f"{len(scores)} of {len(students)} graded. See {folder / 'grades.csv'} and {folder / 'summary.html'}."]
-    news += [f"  {s['outcome'].student!r}: {s['status']!r}" for s in students if s["score"] is None]
-    if waiting := len(scores) - len(complete):
-        news.append(f'{waiting} await marking. Run: lecturekit mark "{folder}"')
-    return news + (_fill_sheet(records, complete, maximum) if (records.course / "sheet.csv").exists() else [])
-
-
-def _fill_sheet(records: Records, complete: dict[str, float], maximum: float) -> list[str]:
-    sheet = read_sheet(
-        (records.course / "sheet.csv").read_bytes(), records.settings["name"], records.settings["column"]
-    )
-    write(records.folder / "upload.csv", sheet.filled(complete, maximum))
-    count, column = len(complete.keys() & sheet.ids), sheet.rows[0][sheet.column]
-    news = [f"{records.folder / 'upload.csv'} has {count} complete grade(s) in the column {column!r}."]
-    if sheet.maximum and sheet.maximum != maximum:
-        news.append(f"They are scaled from {shown(maximum)} marks to the sheet's {shown(sheet.maximum)}.")
-    if absent := sorted(records.outcomes().keys() - set(sheet.ids)):
-        news.append(f"These students are not in the sheet: {absent}")
+    news += ["  " + listed([f"{s.outcome.student} {s.name}".strip(), s.status]) for s in students if s.score is None]
+    if late := [student.outcome.student for student in students if student.outcome.late]:
+        news.append(f"Late, with no penalty applied: {listed(late)}")
+    if absent:
+        news.append(f"In the sheet, but with nothing handed in: {listed(absent)}")
+    if waiting := len(scores) - len(shares):
+        news.append(f'{waiting} await marking. Run: {kit.COMMAND} mark "{folder}"')
+    if sheet is not None:
+        news += _fill_sheet(sheet, folder / "upload.csv", shares, maximum)
+        if strangers := sorted(outcomes.keys() - names.keys()):
+            news.append(f"These students are not in the sheet: {listed(strangers)}")
     return news
 
 
-def _by_question(questions: dict[str, Any], students: list[dict[str, Any]]) -> dict[str, Any]:
+def _fill_sheet(sheet: Sheet, path: Path, shares: dict[str, float], maximum: float) -> list[str]:
+    write(path, sheet.filled(shares, maximum))
+    count, column = len(shares.keys() & sheet.ids), sheet.rows[0][sheet.column]
+    news = [f"{path} has {count} complete grade(s) in the column {column!r}."]
+    if sheet.maximum and sheet.maximum != maximum:
+        news.append(f"They are scaled from {shown(maximum)} marks to the sheet's {shown(sheet.maximum)}.")
+    if replaced := sheet.replaced(shares, maximum):
+        news.append(f"It replaces the grades that the sheet had for: {listed(replaced)}")
+    if sheet.is_moodle and (over := [student for student, share in shares.items() if share > 1]):
+        news.append(f"Cut to the maximum, since Moodle takes no more: {listed(over)}")
+    return news
+
+
+def _by_question(questions: dict[str, Any], students: list[Standing]) -> dict[str, Any]:
     """The class's mean share of each question's marks, and a plot of it."""
     shares, commonest = {}, {}
     for key, (_, points) in questions.items():
-        scores = [s["marks"][key].score for s in students if s["marks"] and s["marks"][key].score is not None]
+        graded = [student for student in students if student.marks]
+        scores = [score for student in graded if (score := student.marks[key].score) is not None]
         shares[key] = statistics.mean(scores) / points if scores and points else None
-        tests = (s["outcome"].tests.get(key) for s in students)
-        commonest[key] = statistics.mode([test[1] for test in tests if test and not test[0]] or [""])
+        tests = (student.outcome.tests.get(key) for student in graded)
+        commonest[key] = Counter(test[1] for test in tests if test and not test[0]).most_common(1)
     with matplotlib.rc_context(STYLE | {"text.parse_math": False}):
         figure = Figure(figsize=(8, 1 + 0.3 * len(shares)), layout="constrained")
         ax = figure.add_subplot()

@@ -36,14 +36,33 @@ class Sheet:
     column: int
     maximum: float | None
     decimal_comma: bool
+    is_moodle: bool
+
+    @property
+    def names(self) -> dict[str, str]:
+        """Each student's name, by id."""
+        return {student: row[int(self.is_moodle)] for student, row in zip(self.ids, self.rows) if student}
+
+    def grade(self, share: float, maximum: float) -> str:
+        """Moodle refuses a grade above the maximum, which extra credit could give."""
+        text = shown((min(share, 1) if self.is_moodle else share) * (self.maximum or maximum))
+        return text.replace(".", ",") if self.decimal_comma else text
+
+    def replaced(self, shares: dict[str, float], maximum: float) -> list[str]:
+        """The students whose grade in the sheet `filled` changes."""
+        old = {student: row[self.column] for student, row in zip(self.ids, self.rows) if student in shares}
+        return [
+            student
+            for student, text in old.items()
+            if text and not (NUMBER.fullmatch(text) and _number(text) == _number(self.grade(shares[student], maximum)))
+        ]
 
     def filled(self, shares: dict[str, float], maximum: float) -> str:
         """The sheet with a grade for each student in `shares`, which run from 0 to 1. Other cells stay."""
         rows = [list(row) for row in self.rows]
         for row, student in zip(rows, self.ids):
             if student in shares:
-                grade = shown(shares[student] * (self.maximum or maximum))
-                row[self.column] = grade.replace(".", ",") if self.decimal_comma else grade
+                row[self.column] = self.grade(shares[student], maximum)
         return to_csv(rows, self.separator, self.column)  # the later columns are uploaded, and must not change
 
 
@@ -64,9 +83,10 @@ def read_sheet(content: bytes, assignment: str, column: str | None) -> Sheet:
 
 def _named(header: list[str], column: str) -> list[int]:
     found = [j for j, name in enumerate(header) if column.lower() in (name.lower(), _title(name).lower())]
-    if not found:
+    begun = [j for j, name in enumerate(header) if re.match(rf"{re.escape(column)}\b", name, re.I)]
+    if not found and len(begun) != 1:
         raise ValueError(f"The sheet has no column {column!r}. Its columns are {header}.")
-    return found
+    return found or begun
 
 
 def _canvas(rows: list[list[str]], separator: str, assignment: str, named: list[int] | None) -> Sheet:
@@ -82,7 +102,7 @@ def _canvas(rows: list[list[str]], separator: str, assignment: str, named: list[
     points = next((row[choices[0]] for row in body if not row[1] and NUMBER.fullmatch(row[choices[0]])), "")
     # Uploading other assignments' columns would undo any change made to them since the export.
     rows = [[*row[: graded[0]], row[choices[0]]] for row in rows]
-    return Sheet(rows, separator, ["", *(row[1] for row in body)], graded[0], _number(points), "," in points)
+    return Sheet(rows, separator, ["", *(row[1] for row in body)], graded[0], _number(points), "," in points, False)
 
 
 def _moodle(rows: list[list[str]], separator: str, named: list[int] | None) -> Sheet:
@@ -95,7 +115,9 @@ def _moodle(rows: list[list[str]], separator: str, named: list[int] | None) -> S
             "The sheet is neither a Canvas gradebook export nor a Moodle grading worksheet with a maximum grade."
         )
     points = body[0][constant[-1]]  # the grade stands just before the maximum grade
-    return Sheet(rows, separator, ["", *ids], named[0] if named else constant[-1] - 1, _number(points), "," in points)
+    return Sheet(
+        rows, separator, ["", *ids], named[0] if named else constant[-1] - 1, _number(points), "," in points, True
+    )
 
 
 def _title(name: str) -> str:

@@ -16,6 +16,9 @@ from .. import kit
 
 Cell = Any  # a NotebookNode
 
+HEADING = re.compile(r"^(#+) +(.+)", re.M)
+MARKS = re.compile(r" *\((\d+(?:\.\d+)?) (?:marks?|points?)\)\s*$")
+
 
 def tags(cell: Cell) -> dict[str, Any]:
     """A cell's nbgrader metadata."""
@@ -58,8 +61,8 @@ class Assignment:
         """For each graded cell's id, the heading it stands under and its marks."""
         found, title = {}, ""
         for cell in self.release.cells:
-            if cell.cell_type == "markdown" and (headings := re.findall(r"^#+ +(.+)", cell.source, re.M)):
-                title = re.sub(r" *\([\d.]+ (marks?|points?)\)$", "", headings[-1])
+            if cell.cell_type == "markdown" and (headings := HEADING.findall(cell.source)):
+                title = MARKS.sub("", headings[-1][1])
             if is_test(cell) or is_marked_by_hand(cell):
                 found[tags(cell)["grade_id"]] = title or tags(cell)["grade_id"], float(tags(cell)["points"])
         return found

@@ -107,3 +107,14 @@ def test_plain_nbgrader_gives_the_solutions_full_marks(tmp_path):
             assert book.find_submission(name, "s").code_score == book.find_assignment(name).max_code_score > 0
     for path in tmp_path.glob("autograded/*/*/*.ipynb"):  # so the experiments' figures drew too
         assert '"output_type": "error"' not in path.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(("rubric", "words"), [("**Rubric.**", "Students would see"), ("So:", "carry 0 marks")])
+def test_a_model_answer_that_has_no_role_is_not_handed_out(rubric, words, tmp_path):
+    source = nbformat.read(kit.ASSIGNMENTS / f"{NAMES[0]}.ipynb", 4)
+    answer = cell(source, "critique")
+    answer.source, answer.metadata = answer.source.replace("**Rubric.**", rubric), {}
+    nbformat.write(source, tmp_path / "mine.ipynb")
+    with pytest.raises(SystemExit, match=words):
+        main(["assign", str(tmp_path / "mine.ipynb"), "--out", str(tmp_path / "out")])
+    assert not (tmp_path / "out").exists()

@@ -1,16 +1,14 @@
 """From an LMS's download to its sheet, and grading a second time."""
 
 import csv
-import json
 import os
 import subprocess
 import sys
 import time
-import zipfile
 
 import nbformat
 import pytest
-from classroom import grade, grades, hand_in, solved, write_source
+from classroom import grade, grades, hand_in, solved, write_source, zipped
 from playwright.sync_api import expect
 
 from lecturekit.cli import main
@@ -18,13 +16,6 @@ from lecturekit.coursework import submissions
 from lecturekit.coursework.records import Records
 from lecturekit.coursework.sheets import read_sheet
 from tools.browser import free_port, serving
-
-
-def zipped(path, files):
-    with zipfile.ZipFile(path, "w") as archive:
-        for name, content in files.items():
-            archive.writestr(name, json.dumps(content))
-    return path
 
 
 def test_canvas_from_zip_to_sheet_with_marking_by_hand(quiz, tmp_path, browser):
@@ -46,6 +37,11 @@ def test_canvas_from_zip_to_sheet_with_marking_by_hand(quiz, tmp_path, browser):
             return [row[4:] for row in csv.reader(file)]
 
     main(["grade", str(quiz), str(archive), "--out", str(out), "--sheet", str(sheet)])
+    assert [(grades(out)[id]["name"], grades(out)[id]["late"]) for id in ("11", "12")] == [
+        ("One, Ada", "late"),
+        ("Two, Bo", ""),
+    ]
+    assert "14 (Three, Cy)" in (out / "summary.html").read_text(encoding="utf-8")
     assert uploaded() == [["Quiz (6)"], ["18.00"], ["10"], [""], ["1"]]
     assert sorted(path.name for path in tmp_path.rglob("*") if not path.is_relative_to(out)) == [
         "deep",
@@ -64,14 +60,14 @@ def test_canvas_from_zip_to_sheet_with_marking_by_hand(quiz, tmp_path, browser):
         page.goto(f"{url}/formgrader/submissions/{page_id}/")
         expect(page.get_by_text("secret-rubric")).to_be_visible()
         page.wait_for_load_state("networkidle")
-        page.locator("#why-comment").fill("Good, but <short>.")
+        page.locator("#why-comment").fill("**Good**, but <short>: $x<y$.")
         page.locator("input#why").fill("3")
         page.keyboard.press("Tab")
         deadline = time.monotonic() + 30
         while grades(out)["12"]["status"] != "complete" and time.monotonic() < deadline:
             page.wait_for_timeout(200)
     assert grades(out)["12"]["score"] == "8" and uploaded()[3] == ["16"]
-    assert "Good, but &lt;short&gt;." in (out / "feedback/12.html").read_text(encoding="utf-8")
+    assert "<strong>Good</strong>, but &lt;short&gt;: <math" in (out / "feedback/12.html").read_text(encoding="utf-8")
 
     download["botwo_12_902_my_quiz.ipynb"] = solved(quiz, written=True, why="My reason.", total="total = 0")
     assert (grade(quiz, zipped(archive, download), out)["12"]["score"], uploaded()[3]) == ("5", ["10"])
