@@ -54,10 +54,10 @@ def shapes() -> LiveFigure:
         step = lk.Sigmoid([centre], width)(GRID)[:, 0]
         left.plot(GRID, lk.Gaussian([centre], width)(GRID), color=SKY, label="φ(x)")
         right.plot(GRID, step, color=SKY, label="φ(x)")
-        right.plot(GRID, step * (1 - step), **RIVAL, label="s × its slope")
+        right.plot(GRID, step * (1 - step) / width / 15, **RIVAL, label="its slope ÷ 15")
         for panel in ax:
             panel.set(xlim=(0, 1), ylim=(-0.05, 1.05), xlabel="x", ylabel="feature")
-        heading(left, f"Gaussian: 0.61 high at μ ± {width:.2f}")
+        heading(left, f"Gaussian: falls to 0.61 at {width:.2f} from μ")
         heading(right, f"sigmoid: steepest slope 1/(4s) = {1 / (4 * width):.2f}")
 
     return picture
@@ -122,8 +122,10 @@ def reach() -> LiveFigure:
         for (name, colour), dashes in zip(colours.items(), ("-", (0, (4, 1.5)), (0, (1, 1)))):
             curve(right, GRID, after[name] - before[name], (-0.5, 1), color=colour, ls=dashes, label=name)
         right.set(xlim=(-0.03, 1.03), ylim=(-0.5, 1), xlabel="x", ylabel="change in the fit")
-        far = [np.abs(after[name] - before[name])[abs(GRID - point[0]) > 0.45].max() for name in FAMILIES]
-        heading(right, "far off: bumps {:.2f}, steps {:.2f}, powers {:.2f}".format(*far))
+        far = abs(GRID - point[0]) > 0.45
+        right.fill_between(GRID, -0.5, 1, where=far, facecolor=(GREY, 0.12), lw=0)
+        largest = [np.abs(after[name] - before[name])[far].max() for name in FAMILIES]
+        heading(right, "largest in the shade: {:.2f}, {:.2f}, {:.2f}".format(*largest))
 
     return picture
 
@@ -147,7 +149,7 @@ def crash() -> LiveFigure:
     }
 
     @explore(panels=2, count=(2, 20), family=choice("family", list(errors)))
-    def picture(ax: Any, family: str, count: int = 10) -> None:
+    def picture(ax: Any, family: str, count: int = 4) -> None:
         """Left: head acceleration in a crash, with a fit. Right: its leave-one-out error by number of features."""
         left, right = ax
         left.plot(x, y, **CROWD | {"ms": 4}, label="readings")

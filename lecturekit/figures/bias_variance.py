@@ -8,10 +8,11 @@ import numpy as np
 import lecturekit as lk
 
 from ..live import LiveFigure, Reseed, choice, explore, slider
-from ..live.style import GREY, VERMILION
+from ..live.style import GREY, PAPER, VERMILION
 from ..regression.decomposition import Decomposition
 from ..regression.inputs import Array
 from .marks import (
+    BEST,
     BIAS,
     BUNDLE,
     CROWD,
@@ -79,8 +80,10 @@ def many_lines() -> LiveFigure:
     def picture(ax: Any, count: int) -> None:
         """A wavy truth, straight lines fitted to many noisy samples of it, and the mean of those lines."""
         _wavy_frame(ax)
-        bundle(ax, [0, 10], lines[:count], **BUNDLE, label="a fit to each set")
+        bundle(ax, [0, 10], lines[:count], **BUNDLE | {"alpha": min(0.5, max(7 / count, 0.09))})
+        ax.plot([], [], **BUNDLE, label="a fit to each set")  # apart, so that the legend need not be drawn again
         mean = lines[:count].mean(axis=0)
+        ax.plot([0, 10], mean, color=PAPER, lw=4.5)  # sets the mean off from the lines behind it
         ax.plot([0, 10], mean, **FIT, label="their mean")
         ax.plot(*samples[count - 1], **DATA, label="the latest set")
         heading(ax, f"the mean of {count}: ŷ = {mean[0]:.2f} + {(mean[1] - mean[0]) / 10:.2f} x")
@@ -138,6 +141,7 @@ def _trade_off(ax: Any, parts: Decomposition, fits: Array, knob: Array, index: i
     right.plot(knob, parts.noise, **NOISE, label="noise")
     right.plot(knob, parts.error, color=DATA["color"], lw=1.3, label="sum")
     right.plot(knob[marked], parts.test_error[marked], **TEST, ls="none", label="test")
+    right.plot(knob[parts.error.argmin()], parts.error.min(), **BEST)
     right.set(ylabel="mean squared error")
     terms = " + ".join(f"{part[index]:.3f}" for part in (parts.bias2, parts.variance, parts.noise))
     heading(right, f"{terms} = {parts.error[index]:.3f}; test {parts.test_error[index]:.3f}")

@@ -34,7 +34,8 @@ def data(seed: int) -> tuple[Array, Array]:
 
 
 def _ridge_weights(Phi: Array, y: Array) -> Array:
-    """For each of LAMBDAS, with every weight penalised: shape (λ, count). Φ may be a stack of data sets."""
+    """For each of LAMBDAS, with every weight penalised: shape (λ, count). Φ may be a stack of data sets, which
+    `lk.fit` would have to take one set and one λ at a time."""
     U, s, Vt = np.linalg.svd(Phi, full_matrices=False)
     return s[..., None, :] / (s[..., None, :] ** 2 + LAMBDAS[:, None]) * (y[..., None, :] @ U) @ Vt
 
@@ -68,10 +69,10 @@ def _fit_panel(ax: Any, x: Array, y: Array, fit: Array) -> None:
     unit_frame(ax, (-3, 3))
 
 
-def _by_count(ax: Any, count: int, limits: tuple[float, float], label: str) -> None:
+def _by_count(ax: Any, count: int, limits: tuple[float, float], label: str, scale: str = "log") -> None:
     cursor(ax, count)
     ax.plot([N, N], limits, **NOISE)
-    ax.set(xscale="log", yscale="log", xlim=(0.9, 220), ylim=limits, xlabel="features", ylabel=label)
+    ax.set(xscale="log", yscale=scale, xlim=(0.9, 220), ylim=limits, xlabel="features", ylabel=label)
     ax.set_xticks([1, 4, N, 50, 200], ["1", "4", str(N), "50", "200"])
     ax.minorticks_off()
 
@@ -94,9 +95,9 @@ def threshold() -> LiveFigure:
         curve(ax[1], COUNTS, norm, (0.03, 1e8), color=VERMILION, label="median of 21 sets")
         _by_count(ax[1], count, (0.03, 1e8), "‖w‖")
         heading(ax[1], f"‖w‖ = {number(norm[i], 2)}")
-        curve(ax[2], COUNTS, training.clip(1e-3), (0.1, 1e5), **TRAINING | {"ms": 3}, label="training")
-        curve(ax[2], COUNTS, test, (0.1, 1e5), **TEST | {"ms": 3}, label="test")
-        _by_count(ax[2], count, (0.1, 1e5), "RMS error")
+        ax[2].plot(COUNTS, training, **TRAINING | {"ms": 3}, label="training")
+        curve(ax[2], COUNTS, test, (-0.05, 1.6), **TEST | {"ms": 3}, label="test")
+        _by_count(ax[2], count, (-0.05, 1.6), "RMS error", "linear")
         heading(ax[2], f"test error {number(test[i], 2)}")
 
     return picture

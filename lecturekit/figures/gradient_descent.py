@@ -7,7 +7,7 @@ import numpy as np
 import lecturekit as lk
 
 from ..live import LiveFigure, Point, choice, explore, slider
-from ..live.style import BLUE, GREY, ORANGE, SKY, VERMILION
+from ..live.style import BLUE, GREY, INK, ORANGE, SKY, VERMILION
 from ..regression.inputs import Array
 from .marks import BEST, DATA, FIT, GRID, HANDLE, RIVAL, bowl, cursor, curve, heading, number, route
 
@@ -46,7 +46,7 @@ def steps() -> LiveFigure:
     @explore(
         panels=3,
         play="t",
-        step=slider("step α", np.arange(1, 41) / 500, 0.06, "{:.3f}"),
+        step=slider("step α", np.arange(1, 41) / 500, 0.02, "{:.3f}"),
         t=slider("iteration", range(41), 8),
         start=Point(-2, 4),
     )
@@ -95,7 +95,7 @@ def race() -> LiveFigure:
         runs: list[Any] = [
             ("plain", lk.descend(Phi, y, sizes.best, **options), {"color": BLUE, "ls": (0, (3, 1))}),
             ("momentum", lk.descend(Phi, y, sizes.best, momentum=momentum, **options), {"color": VERMILION}),
-            ("conjugate", lk.conjugate_gradients(Phi, y, **options), {"color": ORANGE, "marker": "o", "ms": 4}),
+            ("conjugate", lk.conjugate_gradients(Phi, y, **options), {"color": INK, "marker": "o", "ms": 4}),
         ]
         bowl(plane, Phi.T @ Phi, best, 4 * LEVELS)
         for name, run, style in runs:
@@ -106,8 +106,7 @@ def race() -> LiveFigure:
         heading(plane, f"L/μ = {sizes.largest / sizes.smallest:.0f}")
         losses.set(yscale="log", xlim=(-3, 200), ylim=(1e-8, 1e4), xlabel="iteration", ylabel="J − least J")
         needed = [np.flatnonzero(np.append(run.losses - least, 0) > 1e-6)[-1] + 1 for _, run, _ in runs]
-        plain, heavy, _ = (str(n) if n <= 200 else "over 200" for n in needed)
-        heading(losses, f"to 10⁻⁶: plain {plain}, momentum {heavy} steps")
+        heading(losses, "steps to reach 10⁻⁶: " + ", ".join(str(n) if n <= 200 else "over 200" for n in needed))
 
     return picture
 

@@ -119,8 +119,8 @@ def collinear() -> LiveFigure:
         bowl(ax, H, best, np.array([0.25, 0.6, 1, 1.5, 2.1, 2.8, 3.6]) ** 2 / 2, label="equal loss")
         flat = angle == 0 and ridge == 0
         if flat:
-            ax.plot([-3, 5], [5, -3], color=BEST["color"], lw=3)
-        ax.plot(*best, **BEST, label="least loss")
+            ax.plot([-3, 5], [5, -3], color=BEST["color"], lw=3, label="least loss")
+        ax.plot(*best, **BEST, label="the shortest" if flat else "least loss")
         ax.set(xlim=(-3, 5), ylim=(-3.5, 3.5), aspect="equal", xlabel="w₁", ylabel="w₂")
         heading(
             ax,

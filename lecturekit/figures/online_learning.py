@@ -25,7 +25,7 @@ def line_data() -> tuple[Array, Array]:
     return lk.design(x), y
 
 
-def _path_and_error(ax: Any, step: Step, batch: int, seed: int, title: str) -> None:
+def _path_and_error(ax: Any, step: Step, batch: int, seed: int, title: str, scale: str = "linear") -> None:
     """Descend for 1,000 examples, beside batch descent at its best step."""
     plane, errors = ax
     Phi, y, best, whole = _problem()
@@ -44,7 +44,8 @@ def _path_and_error(ax: Any, step: Step, batch: int, seed: int, title: str) -> N
     staircase = np.linalg.norm(whole.path - best, axis=1)
     errors.plot(whole.times * ROWS, staircase, **RIVAL, drawstyle="steps-post", label="batch, at its best step")
     curve(errors, run.times * batch, distance, (3e-3, 30), **FIT | {"lw": 1.2}, drawstyle=steps, label="this run")
-    errors.set(yscale="log", xlim=(0, SEEN + 10), ylim=(3e-3, 30), xlabel="examples seen", ylabel="distance from w*")
+    errors.set(xscale=scale, xlim=(int(scale == "log"), SEEN + 10), xlabel="examples seen")
+    errors.set(yscale="log", ylim=(3e-3, 30), ylabel="distance from w*")
     late = np.sqrt(np.mean(distance[len(distance) * 3 // 4 :] ** 2))
     heading(errors, "diverged" if late > 30 else f"distance {number(late, 2)} over the last quarter")
 
@@ -93,7 +94,7 @@ def schedules() -> LiveFigure:
         """The path of descent under a schedule of steps, and its distance from the minimum."""
         schedule = SCHEDULES[name]
         title = f"α goes from {schedule(0):g} to {number(schedule(SEEN), 2)}"
-        _path_and_error(ax, lambda t: schedule(t * batch), batch, seed, title)
+        _path_and_error(ax, lambda t: schedule(t * batch), batch, seed, title, "log")
 
     return picture
 
@@ -172,10 +173,10 @@ def drift() -> LiveFigure:
         tracker, mean = lk.descend(np.ones(len(t)), y, step, **options).path[1:, 0], np.cumsum(y) / (t + 1)
         ax.plot(t[::3], y[::3], **CROWD, label="every third reading")
         ax.plot(t, truth, **TRUTH, label="truth")
-        ax.plot(t, mean, **RIVAL | {"color": BLUE}, label="step 1/(t + 1)")
+        ax.plot(t, mean, **RIVAL | {"color": BLUE}, label="running mean")
         ax.plot(t, tracker, **FIT | {"lw": 1.4}, label="constant step")
         ax.set(xlim=(0, 600), ylim=(-4, 4), xlabel="time t", ylabel="level")
         constant, decaying = (np.sqrt(np.mean((w - truth)[100:] ** 2)) for w in (tracker, mean))
-        heading(ax, f"RMS distance from the truth: constant {constant:.2f}, decaying {decaying:.2f}")
+        heading(ax, f"RMS distance from the truth: constant step {constant:.2f}, running mean {decaying:.2f}")
 
     return picture

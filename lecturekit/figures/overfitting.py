@@ -18,6 +18,7 @@ from .marks import (
     GRID,
     HANDLE,
     NOISE,
+    RIVAL,
     TEST,
     TRAINING,
     TRUTH,
@@ -34,11 +35,15 @@ POLYNOMIALS = Candidates.of([lk.Polynomial(d) for d in range(10)], Penalty.of(0,
 LIMITS = (-1.8, 1.8)
 
 
-def _rms_by_degree(x: Array, y: Array, noise: float) -> Array:
-    """Training and test RMS error of each degree, with 1,000 test points from the same range."""
-    x_test, y_test = lk.data.sample(n=1000, noise=noise, seed=98, random_x=True)
+def new_points(noise: float = 0.3, seed: int = 98) -> tuple[Array, Array]:
+    """1,000 test points of the sine."""
+    return lk.data.sample(n=1000, noise=noise, seed=seed, random_x=True)
+
+
+def _rms_by_degree(x: Array, y: Array, x_test: Array, y_test: Array) -> Array:
+    """Training and test RMS error of each degree."""
     sums = POLYNOMIALS.squared_errors(x[:, None], y, (x[:, None], y), (x_test[:, None], y_test))
-    return np.sqrt(sums / [[len(x)], [1000]])
+    return np.sqrt(sums / [[len(x)], [len(x_test)]])
 
 
 def _fit_beside_errors(ax: Any, x: Array, y: Array, degree: int, noise: float, limits: tuple[float, float]) -> None:
@@ -49,7 +54,7 @@ def _fit_beside_errors(ax: Any, x: Array, y: Array, degree: int, noise: float, l
     unit_frame(left, limits)
     heading(left, f"degree {degree}, {len(x)} points")
 
-    training, test = _rms_by_degree(x, y, noise)
+    training, test = _rms_by_degree(x, y, *new_points(noise))
     cursor(right, degree)
     right.plot(DEGREES, training, **TRAINING, label="training")
     curve(right, DEGREES, test, (0, 1.4), **TEST, label="test")
@@ -89,16 +94,18 @@ def four_fits() -> LiveFigure:
 
 def wobble() -> LiveFigure:
     """Move the data under a flexible fit."""
+    before = [lk.fit(*lk.data.bishop(), lk.Polynomial(degree)).predict(GRID) for degree in range(10)]
 
-    @explore(degree=(0, 9), points=Points(*lk.data.bishop()))
+    @explore(size=(6.6, 4.6), degree=(0, 9), points=Points(*lk.data.bishop()))
     def picture(ax: Any, points: Array, degree: int = 9) -> None:
         """A polynomial fitted to points that can be dragged, added and removed."""
         x, y = points.T
         model = lk.fit(x, y, lk.Polynomial(degree))
         ax.plot(GRID, lk.data.sine(GRID), **TRUTH, label="truth")
-        curve(ax, GRID, model.predict(GRID), (-2.5, 2.5), **FIT, label="fit")
+        ax.plot(GRID, before[degree], **RIVAL, label="fit at the start")
+        curve(ax, GRID, model.predict(GRID), (-6, 6), **FIT, label="fit")
         ax.plot(x, y, **HANDLE | {"ms": 8}, label="training data")
-        unit_frame(ax, (-2.5, 2.5))
+        unit_frame(ax, (-6, 6))
         largest = number(np.abs(model.weights).max())
         heading(ax, f"{len(x)} points; training RMS {np.sqrt(model.error(x, y)):.2f}; largest weight {largest}")
 
@@ -131,14 +138,17 @@ def growing_sample(n: int, noise: float, seed: int) -> tuple[Array, Array]:
 def learning_curves() -> LiveFigure:
     """Errors against the amount of data, for one degree at a time."""
     sizes = [10, 12, 15, 20, 30, 50, 100, 200]
-    runs = [[_rms_by_degree(*growing_sample(n, 0.3, seed), 0.3) for seed in range(40)] for n in sizes]
+    # Each x is the middle of its share of [0, 1]. With both ends in every set, a line's training error would be unfair.
+    sets = [[lk.data.sample(n=n, seed=seed, interval=(0.5 / n, 1 - 0.5 / n)) for seed in range(40)] for n in sizes]
+    tests = [new_points(seed=100 + seed) for seed in range(40)]
+    runs = [[_rms_by_degree(*rows, *test) for rows, test in zip(row, tests)] for row in sets]
     training, test = np.sqrt(np.mean(np.square(runs), axis=1)).transpose(1, 2, 0)
 
     @explore(degree=(0, 9))
     def picture(ax: Any, degree: int = 9) -> None:
         """Training and test error against the number of training points, averaged over 40 data sets."""
         ax.plot(sizes, training[degree], **TRAINING, label="training")
-        ax.plot(sizes, test[degree], **TEST, label="test")
+        curve(ax, sizes, test[degree], (-0.02, 1.0), **TEST, label="test")
         ax.plot([9, 220], [0.3, 0.3], **NOISE, label="noise level")
         ax.set(xscale="log", xlim=(9, 220), ylim=(-0.02, 1.0), xlabel="training points", ylabel="RMS error")
         ax.set_xticks(sizes, [str(n) for n in sizes])
@@ -185,6 +195,7 @@ def folds() -> LiveFigure:
             label="each fold",
         )
         right.plot([0.5, 5.5], [errors(degree).mean()] * 2, color=TEST["color"], label="their mean")
+        right.plot([0.5, 5.5], [0.09, 0.09], **NOISE, label="noise level")
         right.set(yscale="log", xlim=(0.5, 5.5), ylim=(0.003, 30), xlabel="fold", ylabel="mean squared error")
         heading(right, f"cross-validation error {number(errors(degree).mean(), 2)}")
 

@@ -7,7 +7,7 @@ import numpy as np
 import lecturekit as lk
 
 from ..live import LiveFigure, Point, explore, slider
-from ..live.style import BLUE, GREY, ORANGE, SKY, VERMILION
+from ..live.style import BLUE, GREY, INK, ORANGE, SKY, VERMILION
 from ..regression.inputs import Array
 from .marks import (
     DATA,
@@ -26,13 +26,14 @@ from .marks import (
     number,
     unit_frame,
 )
+from .overfitting import new_points
 
 LOG_LAMBDAS = np.arange(-72, 13) / 2
 
 
 def ridge() -> LiveFigure:
     """Ridge on the degree-9 fit of lesson 2."""
-    (x, y), test = lk.data.bishop(), lk.data.sample(n=1000, seed=98, random_x=True)
+    (x, y), test = lk.data.bishop(), new_points()
     models = [lk.fit(x, y, lk.Polynomial(9), ridge=penalty) for penalty in np.exp(LOG_LAMBDAS)]
     training, held_out = np.sqrt([[model.error(*rows) for model in models] for rows in ((x, y), test)])
 
@@ -68,19 +69,25 @@ def ridge() -> LiveFigure:
 def shrinkage() -> LiveFigure:
     """What ridge does to each singular direction of the same problem."""
     features = lk.Polynomial(9)(lk.data.bishop()[0])
-    _, s, _ = np.linalg.svd(features - features.mean(axis=0), full_matrices=False)
-    grid = np.logspace(-8, 1, 181)
+    _, s, Vt = np.linalg.svd(features - features.mean(axis=0), full_matrices=False)
+    shapes = Vt @ (lk.Polynomial(9)(GRID) - features.mean(axis=0)).T
+    shapes *= -0.45 / np.abs(shapes).max(axis=1, keepdims=True)  # the axis points down
+    grid, k = np.logspace(-8, 1, 181), np.arange(1, 10)
 
-    @explore(log_lambda=slider("ln λ", LOG_LAMBDAS, -8, "{:.1f}"))
+    @explore(panels=2, size=(4.7, 4.3), log_lambda=slider("ln λ", LOG_LAMBDAS, -8, "{:.1f}"))
     def picture(ax: Any, log_lambda: float) -> None:
-        """The share of each singular direction that ridge keeps, against its singular value."""
-        penalty = np.exp(log_lambda)
+        """Left: the share of each singular direction that ridge keeps. Right: the curve that each direction makes."""
+        (left, right), penalty = ax, np.exp(log_lambda)
         kept = s**2 / (s**2 + penalty)
-        ax.plot(grid, grid**2 / (grid**2 + penalty), color=GREY, lw=1.2, label="s² / (s² + λ)")
-        bundle(ax, s[:, None], np.column_stack([0 * kept, kept]), color=VERMILION, lw=1.5)
-        ax.plot(s, kept, **DATA | {"color": VERMILION, "ms": 8}, label="the nine directions")
-        ax.set(xscale="log", xlim=(1e-8, 10), ylim=(-0.04, 1.06), xlabel="singular value s", ylabel="share kept")
-        heading(ax, f"effective degrees of freedom: 1 + {kept.sum():.2f}")
+        left.plot(grid, grid**2 / (grid**2 + penalty), color=GREY, lw=1.2, label="s² / (s² + λ)")
+        bundle(left, s[:, None], np.column_stack([0 * kept, kept]), color=VERMILION, lw=1.5)
+        left.plot(s, kept, **DATA | {"color": VERMILION, "ms": 8}, label="the nine directions")
+        left.set(xscale="log", xlim=(1e-8, 10), ylim=(-0.04, 1.06), xlabel="singular value s", ylabel="share kept")
+        heading(left, f"effective degrees of freedom: 1 + {kept.sum():.2f}")
+        bundle(right, GRID, k[:, None] + shapes, color=GREY, lw=1, label="in full")
+        bundle(right, GRID, k[:, None] + kept[:, None] * shapes, color=VERMILION, lw=1.7, label="the share kept")
+        right.set(xlim=(0, 1), ylim=(9.6, 0.4), yticks=k, xlabel="x", ylabel="direction k, largest s first")
+        heading(right, "each direction as a curve")
 
     return picture
 
@@ -122,7 +129,10 @@ def budget() -> LiveFigure:
     H = Phi.T @ Phi
 
     @explore(
-        panels=2, size=(4.5, 4.4), beta=slider("budget β", np.arange(2, 31) / 10, 1, "{:.1f}"), free=Point(0.7, 2.2)
+        panels=2,
+        size=(4.5, 4.4),
+        beta=slider("budget β", np.arange(2, 31) / 10, 1, "{:.1f}"),
+        free=Point(0.7, 2.2, panel=1),
     )
     def picture(ax: Any, beta: float, free: Array) -> None:
         """Loss contours around the least-squares weights, touching a disc for ridge and a diamond for the lasso."""
@@ -137,8 +147,8 @@ def budget() -> LiveFigure:
             bundle(panel, [[-3.2, 3.2], [0, 0]], [[0, 0], [-3.2, 3.2]], color=GREY, lw=0.6)
             panel.fill(*region, color=SKY, alpha=0.35, label="R(w) ≤ β")
             bowl(panel, H, free, level * np.array([0.12, 0.45, 1]), lw=1.1, alpha=1)
-            panel.plot(*free, **HANDLE if kind == "ridge" else DATA, label="least squares")
-            panel.plot(*w, **DATA | {"color": VERMILION, "ms": 9, "zorder": 2.9}, label="fit")
+            panel.plot(*free, **HANDLE | {"ms": 11} if kind == "lasso" else DATA, label="least squares")
+            panel.plot(*w, **DATA | {"color": VERMILION, "ms": 7.5, "zorder": 2.9}, label="fit")
             panel.set(xlim=(-3.2, 3.2), ylim=(-3.2, 3.2), aspect="equal", xlabel="w₁", ylabel="w₂")
             shown = ", ".join(f"{weight:.2f}" if weight else "0" for weight in w)
             heading(panel, f"{kind}: w = ({shown}), λ = {model.penalty:.2f}")
@@ -160,7 +170,12 @@ def paths() -> LiveFigure:
         "ridge": lk.cross_validate(raw, y, ridge=lambdas, standardise=True).error,
         "lasso": lk.cross_validate(raw, y, lasso=lambdas, standardise=True).error,
     }
-    named = {"bmi": (VERMILION, "-"), "s5": (BLUE, (0, (4, 1.5))), "s1": (ORANGE, (0, (1, 1)))}
+    named = {
+        "bmi": (VERMILION, "-"),
+        "s5": (BLUE, (0, (4, 1.5))),
+        "s1": (ORANGE, (0, (1, 1))),
+        "s2": (INK, (0, (3, 1, 1, 1))),
+    }
 
     @explore(panels=3, log_lambda=slider("ln λ", logs, 6, "{:.2f}"))
     def picture(ax: Any, log_lambda: float) -> None:

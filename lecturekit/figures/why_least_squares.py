@@ -50,7 +50,7 @@ def likelihood() -> LiveFigure:
         left, right = ax
         line, width = height + slope * (x - 0.5), 0.035 / sigma
         bells = x[:, None] + width * np.exp(-(z**2) / 2), line[:, None] + sigma * z
-        left.fill(*joined(*bells), facecolor=(SKY, 0.3), edgecolor=SKY, lw=0.8, label="p(y | x)")
+        left.fill(*joined(*bells), facecolor=(SKY, 0.3), edgecolor=SKY, lw=0.8, label="p(y | w)")
         reach = np.column_stack([x, x + width * np.exp(-(((y - line) / sigma) ** 2) / 2)])
         bundle(left, reach, y[:, None], color=BLUE, lw=2.5, solid_capstyle="butt")
         left.plot([-0.1, 1.2], height + slope * np.array([-0.6, 0.7]), **FIT, label="your line")

@@ -21,21 +21,17 @@ def residuals() -> LiveFigure:
         """Left: data and a straight line. Right: the residuals against the predictions."""
         left, right = ax
         noise = 0.25 * np.random.default_rng(seed).standard_normal(len(x))
-        faults: list[Any] = [
-            0,
-            3 * (x - 0.5) ** 2,
-            noise * (2.4 * x - 0.9),
-            1.5 * np.isin(np.arange(150), [30, 85, 110]),
-        ]
-        y = 1 + 6 * x + noise + faults[PATTERNS.index(pattern)]
+        strays = np.isin(np.arange(len(x)), [30, 85, 110])
+        faults: list[Any] = [0, 3 * (x - 0.5) ** 2, noise * (2.4 * x - 0.9), 1.5 * strays]
+        y = 5 + 70 * x + noise + faults[PATTERNS.index(pattern)]
         fitted = lk.fit(x, y).predict(x)
         left.plot(x, y, **CROWD | {"ms": 4}, label="data")
         left.plot(x, fitted, **FIT, label="fit")
-        left.set(xlim=(-0.03, 1.03), ylim=(0, 9.5), xlabel="x", ylabel="y")
+        left.set(xlim=(-0.03, 1.03), ylim=(0, 80), xlabel="x", ylabel="y")
         heading(left, f"RMS error {np.sqrt(np.mean((fitted - y) ** 2)):.2f}")
         right.plot(fitted, fitted - y, **CROWD | {"ms": 4}, label="residuals")
-        right.plot([0.5, 8], [0, 0], **NOISE)
-        right.set(xlim=(0.5, 8), ylim=(-2.3, 2.3), xlabel="prediction", ylabel="predicted − actual")
+        right.plot([0, 80], [0, 0], **NOISE)
+        right.set(xlim=(0, 80), ylim=(-2.3, 2.3), xlabel="prediction", ylabel="predicted − actual")
         heading(right, pattern)
 
     return picture

@@ -1,6 +1,8 @@
 """The ipywidgets controls of a figure, as the browser needs to know them."""
 
+import inspect
 import math
+import statistics
 from collections.abc import Callable, Iterable
 from typing import Any
 from weakref import WeakSet
@@ -90,7 +92,8 @@ def make(name: str, given: Any, default: Any) -> Any:
             raise TypeError(
                 f"{name}={given!r:.40} makes no control. Give a range (0, 9), a list of choices or a widget."
             )
-        own(control)
+        if isinstance(own(control), widgets.FloatSlider) and default is inspect.Parameter.empty and stops(control):
+            control.value = statistics.median_low(stops(control))  # ipywidgets' own rounding can miss the middle
     if control.has_trait("description") and not control.description:
         control.description = name
     return control
@@ -126,7 +129,7 @@ def value_at(control: Any, place: Any) -> Any:
             return tuple(values[i] for i in place)
         return None if place is None else values[place]
     if isinstance(control.value, float):
-        return float(place)  # JSON does not tell 1.0 from 1
+        return float(f"{place:.13g}")  # JSON does not tell 1.0 from 1, and the browser adds up its steps
     if isinstance(control.value, tuple) and isinstance(place, list):
         return tuple(place)
     return place

@@ -153,11 +153,12 @@ class LiveFigure:
             session.outdated.update(f for f in session.figures if not f.hears(control.model_id))
         if self._quiet:
             return
-        if change["owner"] not in self._followed.values():
-            self.refresh()
-        # The browser cannot ask for frames while a cell runs, so a cell that moves a control sends its own.
-        if not session.from_browser() and self.redraw():
-            self.figure()
+        if not session.from_browser():  # it cannot ask for frames while a cell runs, so the cell sends its own
+            if self.redraw():
+                self.figure()
+        elif control not in self._followed.values():
+            # Sending the frame unasked spares a button a second trip. A pointer's is about to be sent as the reply.
+            self.refresh() if isinstance(control, Points) or session.cell_running else self.redraw()
 
     def redraw(self) -> str:
         """Send the current frame unasked, and return its error if it has one."""

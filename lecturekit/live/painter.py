@@ -20,6 +20,10 @@ from .style import STYLE, Layout
 from .svg import Pen
 
 STAGES = 4  # kept for each panel
+PYPLOT = (
+    "The function drew with pyplot. Draw on the axes it is given: ax.plot for plt.plot, ax.set_title for plt.title, "
+    "and ax.figure.colorbar(image, ax=ax) for plt.colorbar."
+)
 
 
 @dataclass(frozen=True)
@@ -98,7 +102,7 @@ class Painter:
         finally:
             stray = [pyplot.close(n) for n in set(pyplot.get_fignums()) - before] if pyplot else []
         if stray:
-            raise RuntimeError("The function drew with pyplot. Draw on the axes it is given: ax.plot, not plt.plot.")
+            raise RuntimeError(PYPLOT)
 
     def _from_recording(self, values: dict[str, Any]) -> tuple[list[list[str]], list[Panel]]:
         recordings: list[list[Call]] = [[] for _ in self.stages]
@@ -123,6 +127,10 @@ class Painter:
     def _on_real_axes(self, values: dict[str, Any]) -> tuple[Figure, list[Axes]]:
         figure, axes = self.layout.blank()
         self._call(axes, values)
+        for twin in figure.axes:  # the style leaves out the top and right edges, which a twin's ticks need
+            for side, axis in (("right", twin.yaxis), ("top", twin.xaxis)):
+                if side in twin.spines and axis.get_label_position() == side and twin.get_label() != "<colorbar>":
+                    twin.spines[side].set_visible(True)
         if figure.axes != axes or any(self.layout.spills(ax, i) for i, ax in enumerate(axes)):
             figure.tight_layout()
         return figure, axes

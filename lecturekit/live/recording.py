@@ -104,7 +104,7 @@ class Recorder(Opaque):
 
     def __init__(self, calls: list[Call]) -> None:
         object.__setattr__(self, "_calls", calls)
-        object.__setattr__(self, "_settings", dict.copy(rcParams))
+        object.__setattr__(self, "_settings", dict(dict.items(rcParams)))
 
     def __getattr__(self, name: str) -> Any:
         if name in KNOWN:

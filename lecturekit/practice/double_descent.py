@@ -51,6 +51,9 @@ def wide_ridge(Phi: Array, y: Array, penalty: float) -> Array:
     ],
     mistakes={
         "That is the share still missing. Subtract it from 1.": lambda s, a, t: (1 - a * s**2) ** t,
+        "That is ridge's share at λ = 1/(αt), which is only close. Follow the error through t steps.": (
+            lambda s, a, t: s**2 / (s**2 + 1 / (a * t))
+        ),
         "The curvature is the square of the singular value.": lambda s, a, t: 1 - (1 - a * s) ** t,
     },
 )

@@ -2,17 +2,17 @@
 
 import ast
 import copy
-import dis
 import inspect
 import textwrap
 import traceback
 import warnings
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
 
+from . import slips
 from .page import banner, folded, verbatim
 
 UNANSWERED = "Replace the `...` with your code, then run the cell again."
@@ -21,30 +21,45 @@ Function = Callable[..., Any]
 Status = Literal["right", "wrong", "unanswered"]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Exercise:
     """A function to write. `cases` makes the arguments for one trial from a random generator.
 
-    `mistakes` maps what to tell the student to a function that goes wrong in that way.
+    `mistakes` maps what to tell the student to a function that goes wrong in that way. `forbidden` maps a name that
+    a right answer must not use to the reason.
     """
 
     solution: Function
     cases: Callable[[np.random.Generator], tuple[Any, ...]]
     hints: Sequence[str]
     mistakes: Mapping[str, Any]
+    forbidden: Mapping[str, str]
+
+    def __repr__(self) -> str:
+        return f"An exercise. Write `{self.solution.__name__}`, and pass it to this object's `check`."
 
     def check(self, answer: Function) -> "Feedback":
         """Try `answer` on several inputs. Never raises, so that Run All goes on."""
-        if answer is ... or _is_empty(answer):
+        if answer is ... or slips.is_empty(answer):
             return Feedback("unanswered", UNANSWERED, self)
         if not callable(answer):
             name = self.solution.__name__
             return Feedback("wrong", f"Pass the function itself, with no brackets after it: `check({name})`.", self)
+        feedback = self._try(answer)
+        if feedback.status == "wrong" and (borrowed := slips.borrowed_arrays(answer)):
+            message = f"Your function reads the notebook's `{borrowed[0]}`. Use only its own arguments."
+            return replace(feedback, message=message)
+        if feedback.status == "right" and (used := slips.outside_names(answer) & self.forbidden.keys()):
+            return Feedback("wrong", f"The numbers are right. {self.forbidden[min(used)]}", self)
+        return feedback
+
+    def _try(self, answer: Function) -> "Feedback":
         trials = [self.cases(np.random.default_rng(seed)) for seed in range(5)]
         try:
             results = [_run(answer, trial) for trial in trials]
         except Exception as error:
-            return Feedback("wrong", "Your function raised an error.", self, self._explain(error, answer, trials[0]))
+            message = f"Your function raised an error. {slips.advice(error)}".strip()
+            return Feedback("wrong", message, self, self._explain(error, answer, trials[0]))
         caution = ""
         for trial, (got, after) in zip(trials, results):
             expected = _run(self.solution, trial)[0]
@@ -120,9 +135,10 @@ def exercise(
     cases: Callable[[np.random.Generator], tuple[Any, ...]],
     hints: Sequence[str],
     mistakes: Mapping[str, Any],
+    forbidden: Mapping[str, str] | None = None,
 ) -> Callable[[Function], Exercise]:
     """Make an exercise of the decorated solution."""
-    return lambda solution: Exercise(solution, cases, hints, mistakes)
+    return lambda solution: Exercise(solution, cases, hints, mistakes, forbidden or {})
 
 
 def same(got: Any, expected: Any) -> bool:
@@ -147,20 +163,16 @@ def _run(function: Function, trial: tuple[Any, ...]) -> tuple[Any, tuple[Any, ..
         return function(*arguments), arguments
 
 
-def _is_empty(function: Any) -> bool:
-    """Whether a function's body is only `...`, `pass` or `return ...`."""
-    idle = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}
-    return inspect.isfunction(function) and all(
-        step.opname in idle and (step.opname == "RESUME" or step.argval in (None, ...))
-        for step in dis.get_instructions(function)
-    )
-
-
 def _brief(value: Any) -> str:
     if callable(value):
         return "a function"
     if (array := _numbers(value)) is None:
         return f"{value!r:.200}"
+    if isinstance(value, np.ndarray) and value.dtype.kind in "iu":
+        array = value
+    if array.ndim == 2 and array.shape[1] <= 8:
+        rows = np.array2string(array[:8], precision=4, suppress_small=True)
+        return f"an array of shape {array.shape}{', starting' * (len(array) > 8)}\n{textwrap.indent(rows, ' ' * 9)}"
     if array.ndim > 1 or array.size > 8:
         return f"an array of shape {array.shape}, starting {np.array2string(array.ravel()[:4], precision=4)}"
     return np.array2string(array, precision=4) if array.ndim else f"{array:.6g}"

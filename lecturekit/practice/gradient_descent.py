@@ -1,11 +1,13 @@
 """Exercises for lesson 5."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ..regression.inputs import Array
 from .exercise import exercise
 from .question import Question
-from .trials import data, points, weights_and_data
+from .trials import NUMPY_ALONE, ROWS, data, points, weights_and_data
 
 
 def _curvatures(Phi: Array) -> Array:
@@ -23,14 +25,16 @@ def _curvatures(Phi: Array) -> Array:
         ),
         "J is a sum, so do not divide ΦᵀΦ by the number of rows.": lambda Phi: 2 * len(Phi) / _curvatures(Phi).sum(),
     },
+    forbidden=NUMPY_ALONE,
 )
 def best_step(Phi: Array) -> float:
     eigenvalues = np.linalg.eigvalsh(Phi.T @ Phi)
     return 2 / (eigenvalues[-1] + eigenvalues[0])
 
 
-def _run(w: Array, Phi: Array, y: Array, step: float, beta: float, iterations: int) -> Array:
-    return with_momentum.solution(w, Phi, y, step, beta, iterations)
+def _altered(change: Callable[[float, float, int], tuple[float, float, int]]) -> Callable[..., Array]:
+    """The solution, run with its step, β and number of iterations changed."""
+    return lambda w, Phi, y, *settings: with_momentum.solution(w, Phi, y, *change(*settings))
 
 
 @exercise(
@@ -41,17 +45,12 @@ def _run(w: Array, Phi: Array, y: Array, step: float, beta: float, iterations: i
     ],
     mistakes={
         "That is plain descent. The velocity must survive from one step to the next.": (
-            lambda w, Phi, y, step, beta, n: _run(w, Phi, y, step, 0, n)
+            _altered(lambda step, beta, n: (step, 0, n))
         ),
-        "You are walking uphill. Subtract the gradient.": lambda w, Phi, y, step, beta, n: _run(
-            w, Phi, y, -step, beta, n
-        ),
-        "You averaged the gradient. J is a sum.": lambda w, Phi, y, step, beta, n: _run(
-            w, Phi, y, step / len(y), beta, n
-        ),
-        "You are one step short. Update `v` before `w`.": lambda w, Phi, y, step, beta, n: _run(
-            w, Phi, y, step, beta, n - 1
-        ),
+        "You are walking uphill. Subtract the gradient.": _altered(lambda step, beta, n: (-step, beta, n)),
+        "You averaged the gradient. J is a sum.": _altered(lambda step, beta, n: (step / ROWS, beta, n)),
+        "You are one step short. Update `v` before `w`.": _altered(lambda step, beta, n: (step, beta, n - 1)),
+        "You took only one step. Is your `return` inside the loop?": _altered(lambda step, beta, n: (step, beta, 1)),
     },
 )
 def with_momentum(w: Array, Phi: Array, y: Array, step: float, beta: float, iterations: int) -> Array:
@@ -78,6 +77,9 @@ def _terms(mu: float, s: float, x: Array, y: Array) -> Array:
             lambda mu, s, x, y: -_terms(mu, s, x, y).sum()
         ),
         "You lost the 1/s² from the exponent.": lambda mu, s, x, y: s**2 * _terms(mu, s, x, y).sum(),
+        "You lost a factor ŷ: the derivative of an exponential contains the exponential.": (
+            lambda mu, s, x, y: np.sum(_terms(mu, s, x, y) * np.exp((x - mu) ** 2 / (2 * s**2)))
+        ),
         "You took the mean. J is a sum.": lambda mu, s, x, y: _terms(mu, s, x, y).mean(),
     },
 )

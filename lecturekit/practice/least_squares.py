@@ -5,7 +5,7 @@ import numpy as np
 from ..regression.inputs import Array
 from .exercise import exercise
 from .question import Question
-from .trials import points, weights_and_data
+from .trials import NUMPY_ALONE, points, weights_and_data
 
 
 @exercise(
@@ -55,6 +55,8 @@ def gradient(w: Array, Phi: Array, y: Array) -> Array:
             lambda X, y: np.linalg.lstsq(np.column_stack([X, np.ones(len(X))]), y)[0]
         ),
     },
+    forbidden=NUMPY_ALONE
+    | {"inv": "But on columns that look alike, `inv` would lose most of their digits. Use QR or `lstsq`."},
 )
 def least_squares(X: Array, y: Array) -> Array:
     Phi = np.column_stack([np.ones(len(X)), X])

@@ -14,6 +14,12 @@ def _pass(w: Array, Phi: Array, y: Array, step: float, size: int) -> Array:
     return one_pass.solution(w, Phi, y, step, size)
 
 
+def _averaging(w: Array, Phi: Array, y: Array, step: float, size: int) -> Array:
+    for rows in np.split(np.arange(len(y)), range(size, len(y), size)):
+        w = _pass(w, Phi[rows], y[rows], step / len(rows), size)
+    return w
+
+
 @exercise(
     cases=lambda rng: (*weights_and_data(rng), 0.03, int(rng.choice([2, 3, 3]))),
     hints=[
@@ -22,7 +28,10 @@ def _pass(w: Array, Phi: Array, y: Array, step: float, size: int) -> Array:
     ],
     mistakes={
         "You are walking uphill. Check the sign.": lambda w, Phi, y, step, size: _pass(w, Phi, y, -step, size),
-        "You averaged over the batch. Here we sum.": lambda w, Phi, y, step, size: _pass(w, Phi, y, step / size, size),
+        "You divided by `size`. Here we sum over the batch.": lambda w, Phi, y, step, size: _pass(
+            w, Phi, y, step / size, size
+        ),
+        "You took the mean over each batch. Here we sum.": _averaging,
         "That is one batch step. Each mini-batch should see the `w` that the one before left.": (
             lambda w, Phi, y, step, size: _pass(w, Phi, y, step, len(y))
         ),
@@ -38,8 +47,14 @@ def one_pass(w: Array, Phi: Array, y: Array, step: float, size: int) -> Array:
     return w
 
 
+def _at_a_boundary(rng: np.random.Generator) -> tuple[int, float, int]:
+    """The first or the last step of a block."""
+    block = int(rng.integers(2, 9))
+    return int(block * (2 ** rng.integers(1, 6) - 1) - rng.integers(2)), 0.8, block
+
+
 @exercise(
-    cases=lambda rng: (int(rng.integers(20, 300)), 0.8, int(rng.integers(2, 9))),
+    cases=_at_a_boundary,
     hints=[
         "Keep the current block's length and step. While `t` is past this block, move on to the next.",
         "Moving on means: take the length off `t`, double the length, and halve the step.",
@@ -48,6 +63,10 @@ def one_pass(w: Array, Phi: Array, y: Array, step: float, size: int) -> Array:
         "Your blocks all have the same length. Each should be twice the last.": lambda t, a, T: a / 2 ** (t // T),
         "Your blocks grow as T, 2T, 3T, which has a finite sum. Double them.": (
             lambda t, a, T: a / 2.0 ** np.searchsorted(np.cumsum(T * np.arange(1, 99)), t, side="right")
+        ),
+        "You halve one step late. The second block starts at `t = block`.": lambda t, a, T: lk.Halving(a, T)(t - 1),
+        "You halve one step early. The first block lasts until `t = block - 1`.": (
+            lambda t, a, T: lk.Halving(a, T)(t + 1)
         ),
         "You halve once too often: the first block has the full step.": lambda t, a, T: lk.Halving(a / 2, T)(t),
     },

@@ -25,7 +25,7 @@ def rms(predictions: Array, y: Array) -> float:
 
 
 def _sets(rng: np.random.Generator) -> tuple[Array, ...]:
-    """Among the trials are a flat truth, where degree 0 can win, and a clean sine, where degree 9 does."""
+    """Among the trials are a flat truth, where a low degree wins, and a clean sine, where degree 9 does."""
     size, noise = [(0, 0.3), (1, 0.0), (1, 0.3)][rng.integers(9) % 3]
     samples = (lk.data.sample(lambda x: size * lk.data.sine(x), n, noise, int(rng.integers(999))) for n in (12, 30))
     return tuple(part for sample in samples for part in sample)
@@ -47,6 +47,7 @@ def _errors(x: Array, y: Array, x_val: Array, y_val: Array) -> list[float]:
         ),
         "You returned the smallest error. Return the degree that has it.": lambda x, y, u, v: min(_errors(x, y, u, v)),
         "You chose the largest error. Use `np.argmin`.": lambda *sets: np.argmax(_errors(*sets)),
+        "You stopped at degree 8. `range(10)` ends with 9.": lambda *sets: np.argmin(_errors(*sets)[:9]),
         "You are one too low. Did your degrees start at 1?": lambda *sets: np.argmin(_errors(*sets)[1:]),
     },
 )
@@ -59,6 +60,11 @@ def _left_out(x: Array, y: Array, degree: int) -> float:
     return lk.cross_validate(x, y, lk.Polynomial(degree), folds="loo").error
 
 
+def _scored_on_all(x: Array, y: Array, degree: int) -> float:
+    fits = (lk.fit(np.delete(x, i), np.delete(y, i), lk.Polynomial(degree)) for i in range(len(x)))
+    return float(np.mean([model.error(x, y) for model in fits]))
+
+
 @exercise(
     cases=lambda rng: (*points(rng), int(rng.integers(1, 3))),
     hints=[
@@ -68,6 +74,7 @@ def _left_out(x: Array, y: Array, degree: int) -> float:
     mistakes={
         "You summed the errors. Take their mean.": lambda x, y, degree: len(x) * _left_out(x, y, degree),
         "That is the root of the mean. Return the mean square.": lambda *a: np.sqrt(_left_out(*a)),
+        "You scored each fit on all the rows. Score it only on the row that it left out.": _scored_on_all,
         "That is the training error: row `i` was still in the fit that predicted it.": (
             lambda x, y, degree: lk.fit(x, y, lk.Polynomial(degree)).error(x, y)
         ),

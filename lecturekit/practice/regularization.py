@@ -16,6 +16,9 @@ from .trials import points, weights_and_data
         "The ½ cancels the 2: the penalty adds λwⱼ.": lambda w, Phi, y, a: (
             Phi.T @ (Phi @ w - y) + 2 * a * w * [0, 1, 1]
         ),
+        "Setting entry 0 of another name for `w` changes `w` too. Use `w.copy()`.": (
+            lambda w, Phi, y, a: Phi.T @ (Phi @ (w * [0, 1, 1]) - y) + a * w * [0, 1, 1]
+        ),
         "The penalty is added, not subtracted.": lambda w, Phi, y, a: Phi.T @ (Phi @ w - y) - a * w * [0, 1, 1],
     },
 )

@@ -20,6 +20,7 @@ def _rss(Phi: Array, y: Array) -> float:
             _rss(Phi, y) / len(y)
         ),
         "N − 1 is right only for a mean. Take off one for each weight.": lambda Phi, y: _rss(Phi, y) / (len(y) - 1),
+        "N − 2 is right only for a line. p is the number of columns.": lambda Phi, y: _rss(Phi, y) / (len(y) - 2),
         "That is σ. Return σ².": lambda Phi, y: np.sqrt(_rss(Phi, y) / (len(y) - Phi.shape[1])),
     },
 )
@@ -31,10 +32,10 @@ def noise_variance(Phi: Array, y: Array) -> float:
 
 @exercise(
     cases=lambda rng: (points(rng)[1], round(rng.uniform(0.6, 2), 1)),
-    hints=["The log of one density is −ln 2b − |r|/b.", "The log of a product is a sum: add that up over `r`."],
+    hints=["The log of one density is −ln(2b) − |r|/b.", "The log of a product is a sum: add that up over `r`."],
     mistakes={
-        "You left out the −ln 2b of each point.": lambda r, b: -abs(r).sum() / b,
-        "Each point has its own −ln 2b.": lambda r, b: -np.log(2 * b) - abs(r).sum() / b,
+        "You left out the −ln(2b) of each point.": lambda r, b: -abs(r).sum() / b,
+        "Each point has its own −ln(2b).": lambda r, b: -np.log(2 * b) - abs(r).sum() / b,
         "That is the likelihood. Return its log.": lambda r, b: np.prod(np.exp(-abs(r) / b) / (2 * b)),
     },
 )

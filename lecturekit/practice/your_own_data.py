@@ -9,11 +9,14 @@ from .trials import points
 
 
 @exercise(
-    cases=lambda rng: (rng.integers(4, size=6), 4),
+    cases=lambda rng: (rng.integers(4, size=5), int(rng.integers(4, 6))),
     hints=["Compare `codes[:, None]` with `np.arange(1, levels)`.", "Turn True and False into numbers with `1.0 *`."],
     mistakes={
         "Level 0 needs no column. With one, the columns add up to the constant, and ΦᵀΦ is singular.": (
             lambda codes, levels: np.eye(levels)[codes]
+        ),
+        "The top level may not occur in `codes`. Take the number of columns from `levels`.": (
+            lambda codes, levels: np.eye(codes.max() + 1)[codes, 1:]
         ),
         "You dropped the last level. Drop level 0.": lambda codes, levels: np.eye(levels)[codes, :-1],
     },
@@ -36,6 +39,7 @@ def _scale(X: Array, by: Array) -> Array:
         "You used the new rows' own mean and spread. The model was fitted on another scale.": (
             lambda train, new: _scale(new, new)
         ),
+        "Subtract the training rows' mean too.": lambda train, new: new / train.std(axis=0),
         "You pooled both sets, which leaks the new rows into training.": (
             lambda train, new: _scale(new, np.vstack([train, new]))
         ),
@@ -49,7 +53,7 @@ def standardise(X_train: Array, X_new: Array) -> Array:
 
 
 @exercise(
-    cases=lambda rng: (*points(rng), round(rng.normal(), 1)),
+    cases=lambda rng: (*points(rng), round(rng.uniform(0.2, 0.9), 1)),
     hints=["Find the mean squared error of `predictions`, and that of always predicting `baseline`."],
     mistakes={
         "That is the share left over. Subtract it from 1.": lambda p, y, b: (
@@ -57,6 +61,9 @@ def standardise(X_train: Array, X_new: Array) -> Array:
         ),
         "The baseline must be the one given: the mean of `y` is not known in advance.": (
             lambda p, y, b: 1 - np.mean((p - y) ** 2) / y.var()
+        ),
+        "`baseline` is a prediction, not an error. Work out its mean squared error.": (
+            lambda p, y, b: 1 - np.mean((p - y) ** 2) / b**2
         ),
         "Compare mean squares, not their roots.": lambda p, y, b: (
             1 - np.sqrt(np.mean((p - y) ** 2) / np.mean((b - y) ** 2))

@@ -70,8 +70,9 @@ def bias_variance(
         return true_values(truth, x)[:, None] + noise * rng.standard_normal((sets, len(x))).T
 
     if random_x:
-        samples = (rng.uniform(ends[0], ends[1], n) for _ in range(datasets))
-        groups = _side_by_side([list(candidates.fit(x[:, None], noisy(x, 1), span)) for x in samples])
+        draws = (rng.uniform(ends[0], ends[1], n) for _ in range(datasets))
+        xs, ys = map(np.array, zip(*((x, noisy(x, 1)) for x in draws)))
+        groups = list(candidates.fit_each(xs[:, :, None], ys, span))
     else:
         x = np.linspace(ends[0], ends[1], n)
         groups = list(candidates.fit(x[:, None], noisy(x, datasets), span))
@@ -99,14 +100,6 @@ def true_values(truth: Truth, x: Array) -> Array:
     if len(f) not in (1, len(x)):
         raise ValueError(f"truth(x) gave {len(f)} values for {len(x)} points. Return one a point.")
     return np.broadcast_to(f, x.shape)
-
-
-def _side_by_side(runs: list[list[Fits]]) -> list[Fits]:
-    """Join the fits of separate data sets along their last axis."""
-    return [
-        Fits(same[0].places, same[0].coordinates, np.concatenate([fits.V for fits in same], axis=2))
-        for same in zip(*runs)
-    ]
 
 
 def _measure(fits: Fits, grid: Array, f: Array, fresh: Array) -> Array:

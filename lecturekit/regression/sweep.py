@@ -94,6 +94,12 @@ class Candidates:
         for places, coordinates, solve in self.groups(X if span is None else span):
             yield Fits(places, coordinates, solve(triangulate(coordinates(X), Y, self.intercept)))
 
+    def fit_each(self, X: Array, Y: Array, span: Array) -> Iterator[Fits]:
+        """`fit` for K data sets that each have their own inputs: X (K, n, D) and Y (K, n, 1)."""
+        for places, coordinates, solve in self.groups(span):
+            V = [solve(triangulate(coordinates(x), y, self.intercept)) for x, y in zip(X, Y)]
+            yield Fits(places, coordinates, np.concatenate(V, axis=2))
+
     def squared_errors(self, X: Array, y: Array, *tests: tuple[Array, Array]) -> Array:
         """Fit to (X, y), then sum (ŷ − y)² over each of `tests`: shape (tests, candidates)."""
         sums = np.empty((len(tests), len(self)))

@@ -56,3 +56,14 @@ def absent(column: pd.Series) -> Array:
     """Which rows have no usable value."""
     infinite = column.isin([np.inf, -np.inf]) if column.dtype.kind == "f" else False
     return (column.isna() | infinite).to_numpy(bool)
+
+
+def could_be_codes(column: pd.Series) -> bool:
+    """Whether it holds a few whole numbers, which may stand for categories."""
+    return column.dtype.kind in "iuf" and column.nunique() <= 30 and bool((column.dropna() % 1 == 0).all())
+
+
+def unpromising(column: pd.Series) -> tuple[bool, bool, bool]:
+    """A key that sorts last what is empty, then words, then what only numbers the rows."""
+    counts_up = column.dtype.kind in "iu" and bool((column.diff().iloc[1:] == 1).all())
+    return bool(column.isna().all()), column.dtype.kind not in "iufM", counts_up

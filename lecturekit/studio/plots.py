@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from matplotlib.ticker import MaxNLocator
 
 from ..figures.marks import CROWD, FIT, NOISE, TEST, TRAINING, cursor, curve, heading, number
 from ..regression.inputs import Array
@@ -23,6 +24,13 @@ def _span(*values: Array) -> tuple[float, float]:
     return float(low - margin), float(high + margin)
 
 
+def _across(ax: Any, values: Array, label: str) -> None:
+    """An x axis for these values, with few enough ticks for long numbers to stay apart."""
+    low, high = _span(values)
+    ticks = np.asarray(MaxNLocator(5).tick_values(low, high))
+    ax.set(xticks=ticks[(ticks >= low) & (ticks <= high)], xlim=(low, high), xlabel=label)
+
+
 def fit_and_residuals(ax: Any, result: Result) -> None:
     """Left: the fit to the training rows. Right: its residuals against its predictions."""
     (left, right), study, fitted = ax, result.study, result.fitted
@@ -34,11 +42,12 @@ def fit_and_residuals(ax: Any, result: Result) -> None:
         grid = np.linspace(x.min(), x.max(), 300)
         left.plot(x[shown], y[shown], **dots)
         curve(left, grid, result.model.predict(grid), _span(y), **FIT, label="fit")
-        left.set(xlim=_span(x), ylim=_span(y), xlabel=plain(study.inputs[0].name), ylabel=target)
+        _across(left, x, plain(study.inputs[0].name))
     else:
         left.plot(fitted[shown], y[shown], **dots)
         left.plot(_span(fitted), _span(fitted), **FIT, label="perfect")
-        left.set(xlim=_span(fitted), ylim=_span(y), xlabel=f"predicted {target}", ylabel=target)
+        _across(left, fitted, f"predicted {target}")
+    left.set(ylim=_span(y), ylabel=target)
     heading(left, f"training RMS error {number(np.sqrt(np.mean((fitted - y) ** 2)), 4)}")
 
     order = np.argsort(fitted)
@@ -46,7 +55,8 @@ def fit_and_residuals(ax: Any, result: Result) -> None:
     right.plot(fitted[shown], (fitted - y)[shown], **dots | {"label": "residuals"})
     right.plot(_span(fitted), [0, 0], **NOISE)
     right.plot(*np.transpose([(fitted[g].mean(), (fitted - y)[g].mean()) for g in groups]), **FIT, label="local mean")
-    right.set(xlim=_span(fitted), ylim=_span(fitted - y), xlabel=f"predicted {target}", ylabel="predicted − actual")
+    _across(right, fitted, f"predicted {target}")
+    right.set(ylim=_span(fitted - y), ylabel="predicted − actual")
     heading(right, "look for a bend, a fan or stray points")
 
 
@@ -76,4 +86,4 @@ def validation_and_learning(ax: Any, result: Result) -> None:
     right.plot(learning.sizes, training, **TRAINING, label="training")
     curve(right, learning.sizes, validation, limits, **TEST, label="validation")
     right.set(xlim=(0, 1.05 * learning.sizes[-1]), ylim=limits, xlabel="training rows", ylabel="RMS error")
-    heading(right, "a wide gap at the right calls for more rows")
+    heading(right, "learning curve: would more rows close a gap?")

@@ -55,12 +55,7 @@ class Recipe:
 
     def learn(self, X: Array) -> Features:
         numeric = [j for j, item in enumerate(self.inputs) if item.levels is None]
-        # An input with two values has no shape to learn.
-        bent = [
-            j
-            for j in numeric
-            if self.family != "linear" and ((X[:, j] > X[:, j].min()) & (X[:, j] < X[:, j].max())).any()
-        ]
+        bent = [j for j in numeric if self.family != "linear" and _has_shape(X[:, j])]
         blocks = [self._products(X, bent)] if bent and self.family == "polynomial" else []
         for j, item in enumerate(self.inputs):
             if item.levels is not None:
@@ -88,12 +83,28 @@ class Recipe:
             knots = knots[(knots > x.min()) & (knots < x.max())]
             names = [name, *(f"max(0, {_shifted(name, knot).removeprefix('(').removesuffix(')')})" for knot in knots)]
             return names, lambda x: np.column_stack([x, np.maximum(0, x[:, None] - knots)])
+        centres, width = self._placed(x)
+        family = Gaussian if self.family == "gaussian" else Sigmoid
+        return [f"{self.family}({name}; centre {c:.12g}, width {width:g})" for c in centres], family(centres, width)
+
+    def _placed(self, x: Array) -> tuple[Array, float]:
+        """The centres and the width of bumps or steps for one input."""
         low, high = np.quantile(x, [0.01, 0.99])  # so that one stray row does not stretch the spacing
         low, high = (low, high) if high > low else (x.min(), x.max())
         centres, gap = _round(np.linspace(low, high, self.size), [low, high]), (high - low) / max(self.size - 1, 1)
-        family, share = (Gaussian, 0.8) if self.family == "gaussian" else (Sigmoid, 0.4)
-        width = float(f"{share * gap:.2g}")
-        return [f"{self.family}({name}; centre {c:.12g}, width {width:g})" for c in centres], family(centres, width)
+        return centres, float(f"{(0.8 if self.family == 'gaussian' else 0.4) * gap:.2g}")
+
+    def reach(self, x: Array) -> tuple[float, float]:
+        """The values of one input within which the features can follow the data. Bumps and steps level off."""
+        if self.family not in ("gaussian", "sigmoid") or not _has_shape(x) or self.size == 1:
+            return -np.inf, np.inf
+        centres, width = self._placed(x)
+        return centres[0] - width, centres[-1] + width
+
+
+def _has_shape(x: Array) -> bool:
+    """An input with two values has none to learn."""
+    return bool(((x > x.min()) & (x < x.max())).any())
 
 
 def _on_column(j: int, function: Callable[[Array], Array], X: Array) -> Array:

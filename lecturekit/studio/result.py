@@ -79,11 +79,13 @@ class Result:
         reasons: list[list[str]] = [[] for _ in X]
         for j, item in enumerate(self.study.inputs):
             column = self.study.training_rows[item.name]
+            unseen = (X[:, j] < seen[:, j].min()) | (X[:, j] > seen[:, j].max())
             why = (
                 "has a value never seen in training" if item.levels else f"is outside {column.min()} to {column.max()}"
             )
-            for i in np.flatnonzero((X[:, j] < seen[:, j].min()) | (X[:, j] > seen[:, j].max())):
-                reasons[i].append(f"{item.name} {why}")
+            low, high = (-np.inf, np.inf) if item.levels else self.recipe.reach(seen[:, j])
+            for i in np.flatnonzero(unseen | (X[:, j] < low) | (X[:, j] > high)):
+                reasons[i].append(f"{item.name} {why if unseen[i] else 'is beyond the last basis function'}")
         numeric = [j for j, item in enumerate(self.study.inputs) if item.levels is None and np.ptp(seen[:, j])]
         for i in np.flatnonzero(_unlike(X[:, numeric], seen[:, numeric])) if len(numeric) > 1 else ():
             reasons[i] = reasons[i] or ["no training row has such a combination of inputs"]

@@ -63,6 +63,11 @@ class Study:
         left = f"{self.left_out:,} left out for a missing value ({gaps})" if gaps else "none left out"
         return f"{len(self.y):,} training rows, {len(self._test_rows):,} held back for the test, {left}"
 
+    @property
+    def baseline(self) -> float:
+        """The RMS error, on the training rows, of always predicting their mean."""
+        return float(self.y.std())
+
     def encode(self, rows: pd.DataFrame) -> Array:
         """The inputs as numbers: shape (n, D)."""
         if lacking := [item.name for item in self.inputs if item.name not in rows or absent(rows[item.name]).any()]:

@@ -14,6 +14,7 @@ from ..live.kernel import session
 from ..live.stills import show_with_still
 from ..live.style import Layout
 from . import plots, report
+from .inputs import could_be_codes, unpromising
 from .predictor import Predictor, close_all
 from .recipe import SIZES
 from .result import Result
@@ -37,8 +38,8 @@ class Workbench:
         self.data = widgets.Dropdown(description="data", options=list(self._sources), value=first.label)
         self.upload = widgets.FileUpload(description="Upload a table", accept=",".join(SUFFIXES))
         self.target = widgets.Dropdown(description="target")
-        self.inputs = widgets.SelectMultiple(description="inputs", rows=6, tooltip="Ctrl+click or ⌘+click for several")
-        self.categories = widgets.SelectMultiple(description="treat as categories", rows=6)
+        self.inputs = widgets.SelectMultiple(description="inputs", tooltip="Ctrl+click or ⌘+click for several")
+        self.categories = widgets.SelectMultiple(description="treat as categories")
         self.basis = widgets.Dropdown(description="basis", options=[*SIZES, AUTO])
         self.size = widgets.Dropdown(description="size", options=[AUTO, *range(1, 21)])
         self.penalty = widgets.Dropdown(description="penalty", options=["none", "ridge", "lasso"])
@@ -154,12 +155,10 @@ class Workbench:
         self.study = None
         choices = [name for name in self.table.columns if name != self.target.value]
         if wanted is not None or self.target.value in self.inputs.value:  # then do not leave the inputs empty
-            likely = sorted(
-                choices, key=lambda name: (self.table[name].isna().all(), self.table[name].dtype.kind not in "iufM")
-            )
+            likely = sorted(choices, key=lambda name: unpromising(self.table[name]))
             wanted = wanted or [name for name in self.inputs.value if name in choices] or likely[:1]
         _offer(self.inputs, choices, self.inputs.value if wanted is None else wanted)
-        few = [n for n in self.inputs.value if self.table[n].dtype.kind in "iuf" and self.table[n].nunique() <= 30]
+        few = [name for name in self.inputs.value if could_be_codes(self.table[name])]
         _offer(self.categories, few, self.categories.value)
         self.categories.layout.display = None if few else "none"
         self.study = Study(self.table, self.target.value, self.inputs.value, categories=self.categories.value)
@@ -190,9 +189,8 @@ class Workbench:
         self._progress.value = 0.8
         self.result = result
         notes = [report.paragraph(note, "#e69f00") for note in self.table.attrs.get("notes", ())]
-        self._message.value = "".join(
-            [*notes, report.paragraph(f"{self.study}."), report.paragraph(f"Model: {result}.")]
-        )
+        model = f"Model: {result}. Always predicting the mean scores {self.study.baseline:.4g}."
+        self._message.value = "".join([*notes, report.paragraph(f"{self.study}."), report.paragraph(model)])
         self._weights.value, self._code.value = report.weights(result), report.preformatted(self.code)
         self._score.value, self.reveal.disabled = report.test_score(None, self.source.looks), False
         self._predictor.show(result)
@@ -203,10 +201,8 @@ class Workbench:
     def _reveal(self, _: object) -> None:
         if self.result is not None and not self.reveal.disabled:
             self.source.looks += 1
-            self._score.value, self.reveal.disabled = (
-                report.test_score(self.result.test_error(), self.source.looks),
-                True,
-            )
+            self._score.value = report.test_score(self.result.test_error(), self.source.looks)
+            self.reveal.disabled = True
 
     def refresh(self) -> None:
         """Nothing that another cell does changes the workbench."""
@@ -237,7 +233,7 @@ def _named(names: list[Any]) -> list[tuple[str, Any]]:
 
 def _offer(control: widgets.SelectMultiple, names: list[Any], wanted: Any) -> None:
     if list(control.options) != _named(names):
-        control.options = _named(names)
+        control.options, control.rows = _named(names), min(max(len(names), 3), 10)
     control.value = [name for name in wanted if name in names]
 
 

@@ -136,3 +136,15 @@ def test_an_awkward_file_is_asked_about_and_its_names_stay_text(tmp_path, monkey
     repeat(bench)
     assert bench.study.y.min() == 1250 and html.escape(names[0]) in bench._weights.value
     assert "<b>" not in bench._weights.value + bench._code.value
+
+
+def test_a_value_in_range_but_beyond_the_last_bump_is_flagged():
+    study, rows = lk.Study(lk.data.houses(), "price", ["area"]), {"area": [150, 450]}
+    assert list(study.fit("gaussian", 5).predict(rows).extrapolation) == ["", "area is beyond the last basis function"]
+    assert not any(study.fit("hinges", 2).predict(rows).extrapolation)
+
+
+def test_the_workbench_does_not_begin_with_the_rows_numbers():
+    x, y = lk.data.sample(n=30)
+    bench = lk.workbench(pd.DataFrame({"student": range(101, 131), "sleep": x, "mark": y}))
+    assert bench.inputs.value == ("sleep",) and not bench.categories.options

@@ -40,12 +40,14 @@ def test_learning_curves_meet():
     live = figures.learning_curves()
     assert numbers(live, degree=9)[2:] == pytest.approx([0.3, 0.3], abs=0.015)
     assert numbers(live, degree=1)[2:] == pytest.approx([0.53, 0.53], abs=0.025)
+    assert all(np.all(line(live, "training", degree=d)[1] < line(live, "test", degree=d)[1]) for d in (1, 9))
 
 
 def test_folds_disagree_and_the_fifth_extrapolates():
     live = figures.folds()
     errors = line(live, "each fold", 1)[1]
     assert errors.max() > 10 * errors.min() and line(live, "each fold", 1, degree=9)[1].argmax() == 4
+    assert errors[4] == pytest.approx(1.2, abs=0.05) and errors[4] > errors[:4].sum()
     assert line(live, "held out", fold=5)[0][:2] == pytest.approx([0, 1 / 19])
 
 

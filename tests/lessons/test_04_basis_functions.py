@@ -32,6 +32,8 @@ def test_the_crash():
     live = figures.crash()
     gaussian, sigmoid, polynomial = (line(live, "leave-one-out", 1, family=name)[1] for name in figures.FAMILIES)
     assert [gaussian[10 - 2], sigmoid[8 - 2]] == pytest.approx([23, 23], abs=0.3)
+    assert line(live, "leave-one-out", 1, family="hinge")[1][11 - 2] == pytest.approx(23, abs=0.5)
+    assert line(live, "fit", count=10)[1][-1] < -80
     assert max(gaussian[8:14].max(), sigmoid[6:12].max()) < 24.5
     assert np.flatnonzero(polynomial < 26)[0] + 2 == 15 and polynomial[16 - 2] > 2 * polynomial[15 - 2]
 

@@ -23,13 +23,20 @@ def test_above_the_limit_even_a_near_start_moves_away():
 
 def test_the_race():
     live = figures.race()
-    plain, heavy = numbers(live, 1, momentum=0.6)[-2:]
-    assert plain > 150 and heavy == 37 and len(line(live, "conjugate")[0]) == 3
-    assert numbers(live, 1, momentum=0.8)[-1] > heavy
-    assert numbers(live, 1, inputs="standardised")[-2:] == [1, 1]
+    plain, heavy, conjugate = numbers(live, 1, momentum=0.6)[-3:]
+    assert plain > 150 and heavy == 37 and conjugate == 2
+    assert numbers(live, 1, momentum=0.8)[-2] > heavy
+    assert numbers(live, 1, inputs="standardised")[-3:] == [1, 1, 1]
 
 
 def test_three_endings():
     live = figures.basins()
     tall, low, lost = (numbers(live, 1, start=np.array([centre, -0.5]))[0] for centre in (3, 7, 10.8))
     assert tall < low < lost
+
+
+def test_between_the_basins_the_bump_becomes_a_spike_and_is_flung():
+    live = figures.basins()
+    paths = [line(live, "path", start=np.array([centre, -0.8])) for centre in np.linspace(4.7, 5.3, 7)]
+    assert all(widths.min() < -2 and abs(np.diff(centres)).max() > 0.3 for centres, widths in paths)
+    assert np.ptp([centres[-1] for centres, _ in paths]) > 2

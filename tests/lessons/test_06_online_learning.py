@@ -26,6 +26,15 @@ def test_schedules(seed):
     assert 2 * max(decay, halving) < constant < hasty / 2
 
 
+@pytest.mark.parametrize("name", ["like 1/t", "halving"])
+def test_four_times_the_examples_halve_the_distance(name):
+    Phi, y = figures.line_data()
+    options = {"start": [-1, -0.5], "batch": 1, "order": "random", "iterations": 1000, "tolerance": 0}
+    paths = [lk.descend(Phi, y, figures.SCHEDULES[name], seed=seed, **options).path for seed in range(60)]
+    squares = np.sum((np.array(paths) - np.linalg.lstsq(Phi, y)[0]) ** 2, axis=2).mean(axis=0)
+    assert np.sqrt(squares[250] / squares[1000]) == pytest.approx(2, abs=0.4)
+
+
 def test_the_expected_error_is_that_of_a_simulation():
     steps, rng, errors = lk.PowerDecay(0.5, 0.7)(figures.T), np.random.default_rng(0), np.full(20_000, 3.0)
     for step in steps[: figures.SHOWN[40]]:

@@ -22,6 +22,14 @@ def test_degrees_of_freedom_fall_from_ten_to_one():
     assert [sum(numbers(live, log_lambda=end)) for end in (-36, 6)] == pytest.approx([10, 1], abs=0.03)
 
 
+def test_the_weakest_directions_are_wiggles_that_hide_from_the_data():
+    x, shapes = (part.reshape(9, -1)[:, :-1] for part in line(figures.shrinkage(), "in full", 1))
+    shapes -= np.arange(1, 10)[:, None]
+    assert [np.count_nonzero(np.diff(np.sign(shape))) for shape in shapes] == list(range(1, 10))
+    assert abs(np.interp(lk.data.bishop()[0], x[8], shapes[8])).max() < 0.2 * abs(shapes[8]).max()
+    assert not 1 / 9 < x[8, abs(shapes[8]).argmax()] < 8 / 9
+
+
 @pytest.mark.parametrize("z", [-2, 0.6, 1.8])
 def test_thresholding_is_what_the_library_finds(z):
     fitted = [lk.fit([1], [z], intercept=False, **{kind: 1}).weights[0] for kind in ("ridge", "lasso")]

@@ -5,6 +5,7 @@ import re
 import nbformat
 import pytest
 
+from lecturekit.coursework.statements import parse
 from lecturekit.kit import NOTEBOOKS
 from lecturekit.saving import CAPTION, WIDGET
 
@@ -19,3 +20,16 @@ def test_saved_with_stills_and_working_links(path):
     assert "widgets" not in notebook.metadata
     for target in re.findall(r"\]\((\w+\.ipynb)\)", "\n".join(cell.source for cell in notebook.cells)):
         assert (NOTEBOOKS / target).exists()
+
+
+@pytest.mark.parametrize("path", sorted(NOTEBOOKS.glob("*.ipynb")), ids=lambda path: path.stem)
+def test_any_cell_can_be_run_again_after_run_all(path):
+    """So no cell may rebind a name that it, or a cell above it, takes from another cell."""
+    needed, clashes = set(), []
+    for cell in nbformat.read(path, 4).cells:
+        bound = set()
+        for statement in parse(cell.source) if cell.cell_type == "code" else ():
+            needed |= statement.reads - bound
+            bound |= statement.binds
+        clashes += [(name, cell.source[:40]) for name in bound & needed]
+    assert not clashes

@@ -1,4 +1,5 @@
 import functools
+import math
 import pkgutil
 import re
 from importlib import import_module
@@ -11,7 +12,7 @@ import lecturekit as lk
 import lecturekit.practice
 from lecturekit.kit import NOTEBOOKS
 from lecturekit.practice.exercise import Exercise
-from lecturekit.practice.least_squares import gradient, rss
+from lecturekit.practice.least_squares import gradient, least_squares, rss
 from lecturekit.practice.question import Question
 
 MODULES = {
@@ -49,6 +50,14 @@ def test_a_lesson_uses_all_its_practice_and_ships_unanswered(path):
             assert item.check(namespace[name]).status == "unanswered"
 
 
+areas = np.ones((12, 2))
+
+
+def by_inverting(X, y):
+    Phi = np.insert(X, 0, 1, axis=1)
+    return np.linalg.inv(Phi.T @ Phi) @ Phi.T @ y
+
+
 def changes_its_input(w, Phi, y):
     y -= Phi @ w
     return -Phi.T @ y
@@ -64,6 +73,14 @@ def changes_its_input(w, Phi, y):
         (rss, lambda w, x, y: "text", "`str`"),
         (rss, 3.0, "the function itself"),
         (gradient, lambda w, Phi, y: Phi @ y, "in the line"),
+        (gradient, lambda w, Phi, y: Phi.T * (Phi * w - y), "a matrix product is `@`"),
+        (rss, lambda w, x, y: (x - y) ^ 2, "`**`"),
+        (rss, lambda w, x, y: max(0, x), "`np.maximum`"),
+        (rss, lambda w, x, y: x - w, "`a[:, None] - b`"),
+        (rss, lambda w, x, y: math.exp(x), "single numbers"),
+        (least_squares, lambda X, y: [np.linalg.lstsq(areas, y) for _ in y], "the notebook's `areas`"),
+        (least_squares, lambda X, y: lk.fit(X, y).weights, "numpy alone"),
+        (least_squares, by_inverting, "`inv`"),
     ],
 )
 def test_general_mistakes(exercise, answer, words):

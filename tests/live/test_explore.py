@@ -103,7 +103,7 @@ def test_closing_frees_the_figure_but_not_the_users_widget():
         ("makes no control", {"k": None}, lambda ax, k: None),
         ("must name a slider", {"play": "j", "k": (0, 3)}, lambda ax, k: None),
         ("panel from 0 to 0", {"p": lk.Point(0, 0, panel=1)}, lambda ax, p: None),
-        ("not plt.plot", {}, lambda ax: plt.plot([1])),
+        ("ax.plot for plt.plot", {}, lambda ax: plt.plot([1])),
     ],
 )
 def test_mistakes_are_explained(message, options, function):

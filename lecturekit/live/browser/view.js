@@ -22,7 +22,7 @@ async function render({ model, el }) {
   let patience = null;
   frames.waiting = (waiting) => {
     if (gone) return;
-    picture.sheets.classList.toggle("waiting", waiting);
+    picture.sheets.classList.toggle("waiting", waiting && frames.visible); // or it would scroll into view faded
     host.dataset.settled = !waiting;
     clearTimeout(patience);
     if (waiting && frames.visible) patience = setTimeout(() => picture.say("status", SLOW), PATIENCE);
