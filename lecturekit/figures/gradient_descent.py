@@ -1,5 +1,6 @@
 """Figures for lesson 5."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import lecturekit as lk
 
 from ..live import LiveFigure, Point, choice, explore, slider
 from ..live.style import BLUE, GREY, INK, ORANGE, SKY, VERMILION
+from ..regression.descent import Descent
 from ..regression.inputs import Array
 from .marks import BEST, DATA, FIT, GRID, HANDLE, RIVAL, bowl, cursor, curve, heading, number, route
 
@@ -81,6 +83,11 @@ def race() -> LiveFigure:
     columns = {"raw": x + 1, "standardised": (x - x.mean()) / x.std()}
     plane_limits = (-3.5, 5), (-2, 4.5)
 
+    @lru_cache
+    def descent(inputs: str, momentum: float) -> Descent:
+        Phi = lk.design(columns[inputs])
+        return lk.descend(Phi, y, lk.step_sizes(Phi).best, start=[4, 0], iterations=200, momentum=momentum)
+
     @explore(
         panels=2,
         momentum=slider("momentum β", np.arange(20) / 20, 0.5, "{:.2f}"),
@@ -89,13 +96,12 @@ def race() -> LiveFigure:
     def picture(ax: Any, momentum: float, inputs: str) -> None:
         """Three kinds of descent from one start: their paths on the contours, and their losses."""
         plane, losses = ax
-        Phi, best, start = lk.design(columns[inputs]), lk.fit(columns[inputs], y).weights, [4, 0]
+        Phi, best = lk.design(columns[inputs]), lk.fit(columns[inputs], y).weights
         sizes, least = lk.step_sizes(Phi), np.sum((Phi @ best - y) ** 2) / 2
-        options: dict[str, Any] = {"start": start, "iterations": 200}
         runs: list[Any] = [
-            ("plain", lk.descend(Phi, y, sizes.best, **options), {"color": BLUE, "ls": (0, (3, 1))}),
-            ("momentum", lk.descend(Phi, y, sizes.best, momentum=momentum, **options), {"color": VERMILION}),
-            ("conjugate", lk.conjugate_gradients(Phi, y, **options), {"color": INK, "marker": "o", "ms": 4}),
+            ("plain", descent(inputs, 0), {"color": BLUE, "ls": (0, (3, 1))}),
+            ("momentum", descent(inputs, momentum), {"color": VERMILION}),
+            ("conjugate", lk.conjugate_gradients(Phi, y, start=[4, 0]), {"color": INK, "marker": "o", "ms": 4}),
         ]
         bowl(plane, Phi.T @ Phi, best, 4 * LEVELS)
         for name, run, style in runs:

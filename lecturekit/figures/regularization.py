@@ -125,7 +125,7 @@ def thresholding() -> LiveFigure:
 
 def budget() -> LiveFigure:
     """The disc and the diamond meeting the contours."""
-    Phi, angle = np.array([[1, 0.35], [0, 0.9]]), np.linspace(0, 2 * np.pi, 121)
+    Phi, angle = np.array([[1, 0.35], [0, 0.9]]), np.linspace(0, np.pi, 61)
     H = Phi.T @ Phi
 
     @explore(
@@ -136,16 +136,16 @@ def budget() -> LiveFigure:
     )
     def picture(ax: Any, beta: float, free: Array) -> None:
         """Loss contours around the least-squares weights, touching a disc for ridge and a diamond for the lasso."""
-        regions = {
+        regions = {  # w₁, and how far w₂ may reach there
             "ridge": np.sqrt(2 * beta) * np.array([np.cos(angle), np.sin(angle)]),
-            "lasso": beta * np.array([[1, 0, -1, 0], [0, 1, 0, -1]]),
+            "lasso": beta * np.array([[1, 0, -1], [0, 1, 0]]),
         }
         for panel, (kind, region) in zip(ax, regions.items()):
             limit: dict[str, Any] = {kind: beta}
             model = lk.fit_within(Phi, Phi @ free, intercept=False, **limit)
             w, level = model.weights, (model.weights - free) @ H @ (model.weights - free) / 2
             bundle(panel, [[-3.2, 3.2], [0, 0]], [[0, 0], [-3.2, 3.2]], color=GREY, lw=0.6)
-            panel.fill(*region, color=SKY, alpha=0.35, label="R(w) ≤ β")
+            panel.fill_between(*region, -region[1], color=SKY, alpha=0.35, label="R(w) ≤ β")
             bowl(panel, H, free, level * np.array([0.12, 0.45, 1]), lw=1.1, alpha=1)
             panel.plot(*free, **HANDLE | {"ms": 11} if kind == "lasso" else DATA, label="least squares")
             panel.plot(*w, **DATA | {"color": VERMILION, "ms": 7.5, "zorder": 2.9}, label="fit")

@@ -49,8 +49,10 @@ def likelihood() -> LiveFigure:
         """Left: a line with a bell of probable readings at each point. Right: the log-likelihood by slope."""
         left, right = ax
         line, width = height + slope * (x - 0.5), 0.035 / sigma
-        bells = x[:, None] + width * np.exp(-(z**2) / 2), line[:, None] + sigma * z
-        left.fill(*joined(*bells), facecolor=(SKY, 0.3), edgecolor=SKY, lw=0.8, label="p(y | w)")
+        heights, bells = joined(line[:, None] + sigma * z, x[:, None] + width * np.exp(-(z**2) / 2))
+        left.fill_betweenx(
+            heights, x.repeat(len(z) + 1), bells, facecolor=(SKY, 0.3), edgecolor=SKY, lw=0.8, label="p(y | w)"
+        )
         reach = np.column_stack([x, x + width * np.exp(-(((y - line) / sigma) ** 2) / 2)])
         bundle(left, reach, y[:, None], color=BLUE, lw=2.5, solid_capstyle="butt")
         left.plot([-0.1, 1.2], height + slope * np.array([-0.6, 0.7]), **FIT, label="your line")
@@ -58,7 +60,8 @@ def likelihood() -> LiveFigure:
         left.set(xlim=(-0.05, 1.2), ylim=(-1, 5), xlabel="x", ylabel="y")
         heading(left, f"RSS = {np.sum((line - y) ** 2):.2f}")
 
-        scores = [lk.log_likelihood(height + s * (x - 0.5) - y, sigma) for s in slopes]
+        rss = np.sum((height + np.outer(slopes, x - 0.5) - y) ** 2, axis=1)
+        scores = lk.log_likelihood(0 * y, sigma) - rss / (2 * sigma**2)
         cursor(right, slope)
         curve(right, slopes, scores, (-40, 2), color=BLUE, label="at this height and σ")
         right.plot([best[1]] * 2, [-40, 2], **TRUTH, label="least squares")

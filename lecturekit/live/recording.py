@@ -135,8 +135,7 @@ class Recorder(Opaque):
             raise NeedsRealAxes  # the function has set a style of its own
         transform = options.pop("transform")._name if type(options.get("transform")) is Opaque else ""
         coloured = name in ("annotate", "axhline", "axvline", "contour", "contourf", "text") or any(
-            options.get(key) is not None
-            for key in ("color", "colors", "c", "facecolor" if name == "fill_between" else "")
+            options.get(key) is not None for key in ("color", "colors", "c", "facecolor" * ("fill_between" in name))
         )
         style = [arg for i, arg in enumerate(args) if type(arg) is str or (name == "scatter" and i > 1)], options
         self._calls.append(Call(name, freeze(args), freeze(style), transform, coloured, "label" in options))

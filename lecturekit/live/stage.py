@@ -125,7 +125,7 @@ class Stage:
             raise NeedsRealAxes  # a title's style would outlast its frame
         for call in calls:
             call.apply(self.ax)
-        return self.pen.draw(self.titles)
+        return self.pen.draw(title for title in self.titles if title.get_text())
 
     def _legend(self, calls: list[Call], view: Hashable) -> str:
         """Make the legend only when its entries change, and draw it only when it moves."""

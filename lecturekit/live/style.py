@@ -37,7 +37,6 @@ STYLE: dict[Any, Any] = {
     "legend.framealpha": 0.85,
     "lines.linewidth": 2,
     "savefig.bbox": None,
-    "svg.fonttype": "path",  # the same letter shapes on every machine
     "svg.hashsalt": "lecturekit",  # equal drawings give equal text
     "svg.image_inline": True,
     "text.color": INK,

@@ -3,7 +3,9 @@
 import io
 import re
 from collections.abc import Iterable
+from typing import Any
 
+from matplotlib import rcParams
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_mixed import MixedModeRenderer
 from matplotlib.backends.backend_svg import RendererSVG
@@ -16,12 +18,27 @@ NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
 NUMBERED_ID = re.compile(r'<g id="[^"]*"')
 
 
+class _Renderer(RendererSVG):
+    """Writes plain words as text, in a third of the time that their outlines take. Mathematics and chosen fonts stay
+    outlines, since the reader's machine may lack their letters."""
+
+    def draw_text(
+        self, gc: Any, x: float, y: float, s: str, prop: Any, angle: float, ismath: Any = False, mtext: Any = None
+    ) -> None:
+        plain = not ismath and prop.get_family() == ["sans-serif"]
+        before, rcParams["svg.fonttype"] = rcParams["svg.fonttype"], "none" if plain else "path"
+        try:
+            super().draw_text(gc, x, y, s, prop, angle, ismath, mtext)
+        finally:
+            rcParams["svg.fonttype"] = before
+
+
 class Pen:
     """Draws the artists of one figure. Keep it: matplotlib remembers the sizes of text by renderer."""
 
     def __init__(self, figure: Figure) -> None:
         self.figure = figure
-        self.renderer = RendererSVG(1, 1, io.StringIO(), metadata=NO_METADATA)
+        self.renderer = _Renderer(1, 1, io.StringIO(), metadata=NO_METADATA)
 
     def draw(self, artists: Iterable[Artist]) -> str:
         """The inside of an <svg> element, without matplotlib's `*` style rule, in the theme's colours."""

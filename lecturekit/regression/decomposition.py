@@ -35,7 +35,7 @@ class Decomposition:
         check_size("Ask for fewer points.", *shape)
         predictions = np.empty(shape)
         for fits in self._fits:
-            predictions[fits.places] = fits.predict(X).swapaxes(1, 2)
+            predictions[fits.places] = fits.predict(X)
         return self._candidates.shaped(predictions)
 
 
@@ -105,7 +105,7 @@ def true_values(truth: Truth, x: Array) -> Array:
 def _measure(fits: Fits, grid: Array, f: Array, fresh: Array) -> Array:
     """Mean squared distance of the mean fit from f, the variance, and the error on `fresh`: shape (3, S)."""
     # With Φ = QR on the grid, a curve Φv has the coordinates Rv, so the grid is visited only once.
-    Q, R = np.linalg.qr(np.column_stack([np.ones(len(grid)), fits.coordinates(grid[:, None])]))
+    Q, R = np.linalg.qr(fits.design(grid[:, None]))
     curves, datasets = R @ fits.V, fits.V.shape[2]
     mean = curves.mean(axis=2, keepdims=True)
 

@@ -27,8 +27,12 @@ class Fits:
     V: Array  # (S, 1 + M, K)
 
     def predict(self, X: Array) -> Array:
-        """Shape (S, n, K)."""
-        return self.V[:, :1] + self.coordinates(X) @ self.V[:, 1:]
+        """Shape (S, K, n)."""
+        return self.V.swapaxes(1, 2) @ self.design(X).T
+
+    def design(self, X: Array) -> Array:
+        """[1 Z]: the columns that V weights."""
+        return np.column_stack([np.ones(len(X)), self.coordinates(X)])
 
 
 def squared_error(V: Array, Z: Array, y: Array) -> Array:

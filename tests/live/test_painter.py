@@ -88,7 +88,11 @@ def shapes(svg):
     """What is drawn, in order, without the definitions that depend on how it was cut into layers."""
     svg = re.sub(r"<defs>.*?</defs>", "", svg, flags=re.DOTALL)
     svg = re.sub(r'url\(#\w+\)|#(m|C\d+_\d+_)[0-9a-f]{10}|id="\w+"', "", svg)
-    return [s for s in re.findall(r"<(?:path|use|image)[^>]*>", svg) if not s.endswith('style="fill: none"/>')]
+    return [
+        s
+        for s in re.findall(r"<(?:path|use|image)[^>]*>|<text[^>]*>[^<]+</text>", svg)
+        if not s.endswith('style="fill: none"/>')
+    ]
 
 
 @pytest.mark.parametrize("name", QUICK | OTHER)

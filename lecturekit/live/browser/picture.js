@@ -8,6 +8,7 @@ const PICTURE_STYLE = `
   .sheets.failed { opacity: .25; }
   svg { display: block; min-width: 0; overflow: visible; fill: var(--ink); stroke-linejoin: round;
         touch-action: manipulation; }
+  text { white-space: pre; text-rendering: geometricPrecision; }
   svg:focus { outline: none; }
   svg:focus-visible { outline: 2px solid var(--jp-brand-color1, #1976d2); outline-offset: -2px; }
   .layers { pointer-events: none; }
