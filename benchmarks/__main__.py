@@ -72,22 +72,18 @@ def lessons_table() -> Rows:
         "ratio at the worst",
         "the worst three",
     )
+    lessons = [sliders.lesson(lab(), name) for name in kit.lessons()]
     modes = [
         ("ahead", "a slider's step", "bqplot", 0),
         ("lag", "the same with 100 ms of lag", "bqplot", 1),
-        ("asked", "a drag, or a frame not fetched ahead", "ipympl", 0),
+        ("asked", "a drag, a button, or a frame not fetched ahead", "ipympl", 0),
     ]
     for mode, name, peer, column in modes:
-        times = {label: time for lesson in kit.lessons() for label, time in sliders.lesson(lab(), lesson, mode).items()}
+        times = {label: time for lesson in lessons for label, time in lesson[mode].items()}
         worst, theirs = sorted(times, key=times.__getitem__)[::-1][:3], scene_times(peer)[column]
         figures = f"{statistics.median(times.values()):.1f}", f"{times[worst[0]]:.1f}", f"{peer} {theirs:.1f}"
-        yield (
-            name,
-            str(len(times)),
-            *figures,
-            f"{theirs / times[worst[0]]:.1f}×",
-            "; ".join(f"{w} ({times[w]:.0f})" for w in worst),
-        )
+        culprits = "; ".join(f"{label} ({times[label]:.0f})" for label in worst)
+        yield name, str(len(times)), *figures, f"{theirs / times[worst[0]]:.1f}×", culprits
 
 
 def memory_table() -> Rows:
@@ -99,9 +95,10 @@ def memory_table() -> Rows:
 
 def grading_table() -> Rows:
     yield "grading assignment 1", "seconds", "peak MB", "ratio"
-    (ours, peak), (theirs, their_peak) = grading.grade(100, peer=False), grading.grade(100, peer=True)
-    yield "`nbgrader autograde`, 100 students", f"{theirs:.0f}", f"{their_peak:.0f}", ""
-    yield "`lecturekit grade`, 100 students", f"{ours:.0f}", f"{peak:.0f}", f"{theirs / ours:.1f}×"
+    for students in (10, 100):
+        (ours, peak), (theirs, their_peak) = grading.grade(students, peer=False), grading.grade(students, peer=True)
+        yield f"`nbgrader autograde`, {students} students", f"{theirs:.0f}", f"{their_peak:.0f}", ""
+        yield f"`lecturekit grade`, {students} students", f"{ours:.0f}", f"{peak:.0f}", f"{theirs / ours:.1f}×"
     yield "`lecturekit grade`, 1,000 students", *(f"{value:.0f}" for value in grading.grade(1000, peer=False)), ""
 
 

@@ -69,11 +69,12 @@ def cross_validation(n: int) -> Pair:
     )
 
 
-def fit(n: int, D: int) -> Pair:
+def fit(n: int, D: int, alike: bool = False) -> Pair:
     rng = np.random.default_rng(0)
     X, y = rng.normal(size=(n, D)), rng.normal(size=n)
+    X += 1000 * alike * rng.normal(size=(n, 1))
     return (
-        f"`fit`, {n:,} × {D}",
+        f"`fit`, {n:,} × {D}{', nearly collinear' * alike}",
         lambda: lk.fit(X, y).weights[1:],
         lambda: linear_model.LinearRegression().fit(X, y).coef_,
         1e-6,
@@ -92,11 +93,22 @@ def lasso(name: str, X: Any, y: Any) -> Pair:
     )
 
 
+def exact_lasso(name: str, X: Any, y: Any) -> Pair:
+    X, y = X - X.mean(axis=0), y - y.mean()
+    return (
+        f"`lasso_path` at every knot, against `lars_path`, {name}",
+        lambda: 1 + lk.lasso_path(X, y).weights[:, 1:],
+        lambda: 1 + linear_model.lars_path(X, y, method="lasso", Gram="auto")[2].T,
+        1e-6,
+    )
+
+
 def pairs() -> Iterator[Pair]:
     yield from (bias_variance(25, 100), bias_variance(400, 30), bias_variance(25, 100, random_x=True))
     yield from (cross_validation(100), cross_validation(20_000))
-    yield from (fit(30, 3), fit(5000, 400), fit(1_000_000, 20))
+    yield from (fit(30, 3), fit(5000, 400), fit(1_000_000, 20), fit(1_000_000, 20, alike=True))
     table, rng = lk.data.diabetes().to_numpy(), np.random.default_rng(0)
     yield lasso("diabetes", table[:, :-1], table[:, -1])
     X = rng.normal(size=(2000, 150))
-    yield lasso("2,000 × 150", X, X[:, :20].sum(axis=1) + rng.normal(size=2000))
+    y = X[:, :20].sum(axis=1) + rng.normal(size=2000)
+    yield from (lasso("2,000 × 150", X, y), exact_lasso("2,000 × 150", X, y))

@@ -20,9 +20,11 @@
   after(CanvasRenderingContext2D.prototype, "drawImage", note);
 
   const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+  // `key` is a key's name, or "click".
   window.timeKey = async (element, key, rest) => {
     const start = performance.now();
-    element.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+    if (key === "click") element.click();
+    else element.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
     while (changed < start && performance.now() < start + 3000) await sleep(4);
     await sleep(rest);
     return changed < start ? null : changed - start;
