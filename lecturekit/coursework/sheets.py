@@ -91,6 +91,10 @@ def _named(header: list[str], column: str) -> list[int]:
 
 def _canvas(rows: list[list[str]], separator: str, assignment: str, named: list[int] | None) -> Sheet:
     header, *body = rows
+    for row in body:
+        row[1] = row[1].removesuffix(".0")  # as pandas saves a column of numbers with a gap
+        if row[1] and not row[1].isdecimal():
+            raise ValueError(f"The sheet's second column should be Canvas's ID, but has {row[1]!r}. Export it again.")
     graded = [j for j, name in enumerate(header) if j > 2 and CANVAS_COLUMN.fullmatch(name)]
     choices = named or [j for j in graded if _letters(_title(header[j])) == _letters(assignment)]
     if not choices and len(graded) == 1 and not any(row[1] and row[graded[0]] for row in body):
@@ -111,8 +115,11 @@ def _moodle(rows: list[list[str]], separator: str, named: list[int] | None) -> S
     ids = [match[1] if (match := re.fullmatch(r"\D+(\d+)", row[0])) else "" for row in body]
     constant = [j for j in range(2, len(header)) if NUMBER.fullmatch(body[0][j]) and len({r[j] for r in body}) == 1]
     if not all(ids) or not constant:
+        stray = next((row[0] for row, student in zip(body, ids) if not student), None)
+        fault = "no column has one maximum grade for all" if stray is None else f"{stray!r} is no participant's number"
         raise ValueError(
-            "The sheet is neither a Canvas gradebook export nor a Moodle grading worksheet with a maximum grade."
+            f"The sheet has no Canvas assignment's column, and is not a Moodle grading worksheet either: {fault}. "
+            "Export it again, and leave its rows and columns as they are."
         )
     points = body[0][constant[-1]]  # the grade stands just before the maximum grade
     return Sheet(

@@ -69,58 +69,45 @@ def _powers(degree: int, inputs: int) -> NDArray[np.intp]:
     return powers
 
 
-def _settle(basis: "Gaussian | Sigmoid") -> None:
-    object.__setattr__(basis, "centres", matrix(basis.centres, "centres").copy())
-    object.__setattr__(basis, "width", amount(basis.width, "width", zero=False))
-
-
-def _inputs_for(basis: "Gaussian | Sigmoid", x: ArrayLike) -> Array:
-    X = matrix(x)
-    if X.shape[1] != basis.centres.shape[1]:
-        raise ValueError(
-            f"x has {X.shape[1]} input(s) but each centre has {basis.centres.shape[1]}. Make them the same."
-        )
-    check_size(FEWER, len(X), len(basis.centres))
-    return X
-
-
-@dataclass(frozen=True, eq=False)
-class Gaussian:
-    """Bumps φj(x) = exp(−‖x − μj‖² / 2s²), with one centre μj a row of `centres` and s = `width`."""
+@dataclass(frozen=True, eq=False, repr=False)
+class _Centred:
+    """A basis with one function for each row of `centres`, all of one `width`."""
 
     centres: Any
     width: float
 
     def __post_init__(self) -> None:
-        _settle(self)
+        object.__setattr__(self, "centres", matrix(self.centres, "centres").copy())
+        object.__setattr__(self, "width", amount(self.width, "width", zero=False))
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({len(self.centres)} centres, width={self.width:.4g})"
+
+    def _inputs(self, x: ArrayLike) -> Array:
+        X, D = matrix(x), self.centres.shape[1]
+        if X.shape[1] != D:
+            raise ValueError(f"x has {X.shape[1]} input(s) but each centre has {D}. Make them the same.")
+        check_size(FEWER, len(X), len(self.centres))
+        return X
+
+
+class Gaussian(_Centred):
+    """Bumps φj(x) = exp(−‖x − μj‖² / 2s²), with one centre μj a row of `centres` and s = `width`."""
 
     def __call__(self, x: ArrayLike) -> Array:
-        X = _inputs_for(self, x)
+        X = self._inputs(x)
         distance2 = sum((column[:, None] - centres) ** 2 for column, centres in zip(X.T, self.centres.T))
         return np.exp(distance2 / (-2 * self.width**2))
 
-    def __repr__(self) -> str:
-        return f"Gaussian({len(self.centres)} centres, width={self.width:.4g})"
 
-
-@dataclass(frozen=True, eq=False)
-class Sigmoid:
+class Sigmoid(_Centred):
     """Steps φj(x) = σ((x − μj) / s) in one input, with σ(a) = 1 / (1 + e⁻ᵃ) and s = `width`."""
 
-    centres: Any
-    width: float
-
-    def __post_init__(self) -> None:
-        _settle(self)
-
     def __call__(self, x: ArrayLike) -> Array:
-        X = _inputs_for(self, x)
+        X = self._inputs(x)
         if X.shape[1] != 1:
             raise ValueError("Sigmoid takes one input. For several, use Gaussian or a function of your own.")
         return np.exp(-np.logaddexp(0, (self.centres.T - X) / self.width))  # σ, without overflow
-
-    def __repr__(self) -> str:
-        return f"Sigmoid({len(self.centres)} centres, width={self.width:.4g})"
 
 
 def features(basis: Basis, X: Array) -> Array:

@@ -107,10 +107,8 @@ def _make_static(notebook: Any, stem: str) -> dict[str, bytes]:
                 figure, name = data[MIME], f"frames/{stem}-{len(files) // 2 + 1}"
                 for part in ("first", "all"):  # scripts, since a page opened from a file may not fetch
                     files[f"{name}-{part}.js"] = f'document.currentScript.deliver("{figure.pop(part)}");'.encode()
-                facts, words = (
-                    html.escape(json.dumps(figure | {"source": quote(name)})),
-                    html.escape(figure["shape"]["description"]),
-                )
+                facts = html.escape(json.dumps(figure | {"source": quote(name)}))
+                words = html.escape(figure["shape"]["description"])
                 output.data = {
                     "text/html": f'<figure class="live" data-figure="{facts}"><noscript>{words}</noscript></figure>'
                 }

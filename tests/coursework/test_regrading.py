@@ -77,6 +77,12 @@ def test_moodle_gets_no_more_than_its_maximum_and_replaced_grades_are_named():
     assert sheet.replaced(shares, 20) == ["2"]
 
 
+def test_canvas_ids_survive_pandas_and_must_be_numbers():
+    assert read_sheet(b"Student,ID,Section,Quiz (1)\nAda,11.0,S,\n", "quiz", None).names == {"11": "Ada"}
+    with pytest.raises(ValueError, match="Canvas's ID"):
+        read_sheet(b"ID,Student,Section,Quiz (1)\n11,Ada,S,\n", "quiz", None)
+
+
 def test_a_column_can_be_named_by_its_first_words():
     text = b"Student,ID,Section,Homework 5: Robustness (1),Homework 51 (2)\nAda,11,S,,\n"
     assert read_sheet(text, "quiz", "homework 5").rows[0][-1] == "Homework 5: Robustness (1)"
