@@ -55,12 +55,16 @@ def grade(
         entered = {student.id for student in book.students}
         known = {student: o.fingerprint for student, o in earlier.items() if file_name(student) in entered}
         with contextlib.closing(_results(submissions, known, assignment, tests, limits)) as results:
-            for outcome, notebook in results:
-                previous = earlier.get(outcome.student)
-                if previous and outcome.is_older_than(previous) and not allow_older:
-                    passed_over.append(outcome.student)
+            for result, submission in zip(results, submissions):
+                previous = earlier.get(submission.student)
+                if result is None:  # the same files, though perhaps handed in again
+                    same = earlier[submission.student]
+                    if submission.age[0] != same.age[0] or submission.age[1] >= same.age[1]:
+                        records.store(replace(same, late=submission.late, age=submission.age))
+                elif previous and result[0].is_older_than(previous) and not allow_older:
+                    passed_over.append(submission.student)
                 else:
-                    records.enter(book, outcome, notebook, previous)
+                    records.enter(book, *result, previous)
 
     news, after = publish(records), records.scores() if before else {}
     if absent := earlier.keys() - {submission.student for submission in submissions}:
@@ -76,14 +80,14 @@ def grade(
 
 def _results(
     submissions: list[Submission], known: dict[str, str], assignment: Assignment, tests: list[Check], limits: Limits
-) -> Generator[tuple[Outcome, str], None, None]:
-    """Each outcome with its notebook for the marker, but for submissions whose fingerprint is `known`."""
+) -> Generator[tuple[Outcome, str] | None, None, None]:
+    """Each outcome with its notebook for the marker, or None for a submission whose fingerprint is `known`."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     context, setup = multiprocessing.get_context("spawn"), (assignment, tests, limits, _version(assignment, limits))
     pool = ProcessPoolExecutor(min(cores, len(submissions)), context, worker.prepare, setup)
     try:
         results = pool.map(worker.work, submissions, [known.get(each.student, "") for each in submissions])
-        yield from filter(None, tqdm(results, total=len(submissions), desc="Grading", unit=" students"))
+        yield from tqdm(results, total=len(submissions), desc="Grading", unit=" students")
     finally:
         pool.shutdown(cancel_futures=True)
 

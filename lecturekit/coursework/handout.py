@@ -1,15 +1,15 @@
 """`lecturekit assign`: a folder that a student can run, or that can be pushed as a Binder repository."""
 
 import re
-from itertools import takewhile
 from pathlib import Path
 
 import nbformat
 
 from .. import kit
 from ..copying import supply
-from .source import HEADING, MARKS, Assignment, load, tags
+from .source import MARKS, Assignment, headings, load, tags
 
+PRIVATE = re.compile(r"^[\W_]*(rubric|model answer)[*_ ]*([:.(].*)?$", re.I | re.M)
 README = """# {name}
 
 Your assignment is `notebooks/{name}.ipynb`. The lessons are beside it.
@@ -57,16 +57,22 @@ def assign(name: str, folder: Path) -> list[str]:
 
 def _check_roles(assignment: Assignment) -> None:
     """A model answer whose cell was never given its role would go out to the students."""
-    cells, remedy = assignment.release.cells, "Give each answer's cell its role in the Create Assignment panel"
-    outline: list[tuple[int, str, float]] = []  # each heading's level and words, and each graded cell's marks
-    for cell in cells:
-        if cell.cell_type == "markdown":
-            if found := re.search(r"^[\W_]*(rubric|model answer)\b.*", cell.source, re.I | re.M):
-                raise ValueError(f"Students would see {found[0][:60]!r}. {remedy}, or reword that line.")
-            outline += [(len(level), words, 0) for level, words in HEADING.findall(cell.source)]
-        outline.append((99, "", float(tags(cell).get("points") or 0)))
-    for i, (level, words, _) in enumerate(outline):
-        if promised := MARKS.search(words):
-            below = takewhile(lambda item, level=level: item[0] > level, outline[i + 1 :])  # type: ignore[misc]
-            if (total := sum(points for _, _, points in below)) < float(promised[1]) - 0.01:
-                raise ValueError(f"The cells under {words!r} carry {total:g} marks. {remedy}, or correct the heading.")
+    remedy = "Give each answer's cell its role in the Create Assignment panel"
+    promises: list[tuple[int, str, float]] = []  # each heading that states marks: its level, words and marks
+    carried: dict[int, float] = {}  # the marks of the cells under each, up to the next at its level or above
+    current: list[int] = []
+    for cell in assignment.release.cells:
+        if cell.cell_type == "markdown" and (found := PRIVATE.search(cell.source)):
+            raise ValueError(f"Students would see {found[0][:60]!r}. {remedy}, or reword that line.")
+        for level, words in headings(cell):
+            if marks := MARKS.search(words):
+                current = [*(i for i in current if promises[i][0] < level), len(promises)]
+                promises.append((level, words, float(marks[1])))
+        for i in current:
+            carried[i] = carried.get(i, 0) + float(tags(cell).get("points") or 0)
+    whole = sum(points for _, points in assignment.questions().values())
+    for i, (_, words, promised) in enumerate(promises):
+        if carried.get(i, 0) < promised - 0.01 and not (i == 0 and promised == whole):  # the first may be the title
+            raise ValueError(
+                f"The cells under {words!r} carry {carried.get(i, 0):g} marks. {remedy}, or correct the heading."
+            )

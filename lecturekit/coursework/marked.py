@@ -22,17 +22,21 @@ def answers(work: Work, assignment: Assignment, enclosures: bool) -> dict[str, s
     elsewhere = [c for c in work.cells if not c.untouched and (c.origin is None or not is_answer(released[c.origin]))]
     stray = enclosures or any(map(_has_prose, elsewhere))
     found: dict[str, str | None] = {}
-    since: list[Written] = []  # the question before
+    since: list[Written] = []  # the code from the first answer after the test before; several tests may share it
+    tested = False
     for index, cell in enumerate(released):
         copies = work.copies(index)
-        since += [*extras[index - 1], *copies]
+        if is_answer(cell) and tested:
+            since, tested = [], False
+        tested |= is_test(cell)
+        since += [c for c in (*extras[index - 1], *copies) if c.kind == "code"]
         if is_marked_by_hand(cell):
             text = _text([*extras[index - 1], *copies, *extras[index]])
             pictures = any(c.raw.get("attachments") for c in copies)
             blank = is_answer(cell) and copies and not (text or pictures or stray)
-            found[tags(cell)["grade_id"]], since = None if blank else text, []
+            found[tags(cell)["grade_id"]] = None if blank else text
         elif is_test(cell):
-            found[tags(cell)["grade_id"]], since = _text(since), []
+            found[tags(cell)["grade_id"]] = _text(since)
     return found
 
 

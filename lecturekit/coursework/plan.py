@@ -31,12 +31,13 @@ def plan(work: Work, assignment: Assignment, checks: list[Check]) -> Iterator[St
         while lost and lost[0] < max(first, cell.origin or 0):
             yield from given(lost.pop(0))
         original = None if cell.origin is None else released[cell.origin]
-        if original is not None and _is_given_code(original):
-            if cell.untouched or tags(original).get("locked") or cell.kind != "code":
-                yield from given(cell.origin or 0)
-            if cell.untouched:
-                continue
-        if cell.kind == "code":
+        if (
+            original
+            and _is_given_code(original)
+            and (cell.untouched or tags(original).get("locked") or cell.kind != "code")
+        ):
+            yield from given(cell.origin or 0)
+        if cell.kind == "code" and (original is None or is_answer(original) or not cell.untouched):
             yield from (s for s in _written(cell, number, original, work.repairs) if s.code not in stubs)
     for index in lost:
         yield from given(index)

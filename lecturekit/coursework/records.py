@@ -92,6 +92,8 @@ class Records:
                         "comments": {comment.name: comment.manual_comment for comment in notebook.comments},
                     }
         self._save(carried=carried)
+        for outcome in self.outcomes().values():  # even if the source is later changed back
+            self.store(replace(outcome, edition=""))
         (self.course / "gradebook.db").replace(self.course / f"gradebook-before-{time.time_ns()}.db")
 
     def _carry_over(self, notebook: Any, student: str) -> None:
@@ -137,7 +139,10 @@ class Records:
                     grade.needs_manual_grade = True
             book.db.commit()
             write(self.course / "autograded" / student / name / f"{name}.ipynb", notebook)
-        write(self.course / "outcomes" / f"{student}.json", json.dumps(asdict(outcome)))
+        self.store(outcome)
+
+    def store(self, outcome: Outcome) -> None:
+        write(self.course / "outcomes" / f"{file_name(outcome.student)}.json", json.dumps(asdict(outcome)))
 
     def marks(self, book: Any, outcome: Outcome) -> dict[str, Mark]:
         if outcome.problem:

@@ -15,9 +15,9 @@ from matplotlib.figure import Figure
 
 from .. import kit
 from ..live.style import BLUE, STYLE
-from ..site.markup import remark
 from .outcome import Outcome
 from .records import Mark, Records, file_name, write
+from .remarks import remark
 from .sheets import Sheet, read_sheet, shown, to_csv
 
 PAGES = jinja2.Environment(loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True)
@@ -70,7 +70,8 @@ def publish(records: Records) -> list[str]:
     sheet = read_sheet(export.read_bytes(), name, records.settings["column"]) if export.exists() else None
     names, outcomes = sheet.names if sheet else {}, records.outcomes()
     with records.gradebook() as book:
-        students = [Standing(o, names.get(o.student, o.name), records.marks(book, o)) for o in outcomes.values()]
+        fuller = names if sheet and not sheet.is_moodle else {}  # Canvas's file names run the words together
+        students = [Standing(o, fuller.get(o.student, o.name), records.marks(book, o)) for o in outcomes.values()]
 
     header = ["student", "score", "max_score", "status", "name", "repairs", *questions, "late"]
     write(folder / "grades.csv", to_csv([header, *(student.row(questions, maximum) for student in students)]))

@@ -83,7 +83,7 @@ def read_sheet(content: bytes, assignment: str, column: str | None) -> Sheet:
 
 def _named(header: list[str], column: str) -> list[int]:
     found = [j for j, name in enumerate(header) if column.lower() in (name.lower(), _title(name).lower())]
-    begun = [j for j, name in enumerate(header) if re.match(rf"{re.escape(column)}\b", name, re.I)]
+    begun = [j for j, name in enumerate(header) if re.match(rf"{re.escape(column)}(:| [-–] )", name, re.I)]
     if not found and len(begun) != 1:
         raise ValueError(f"The sheet has no column {column!r}. Its columns are {header}.")
     return found or begun
@@ -96,8 +96,12 @@ def _canvas(rows: list[list[str]], separator: str, assignment: str, named: list[
         if row[1] and not row[1].isdecimal():
             raise ValueError(f"The sheet's second column should be Canvas's ID, but has {row[1]!r}. Export it again.")
     graded = [j for j, name in enumerate(header) if j > 2 and CANVAS_COLUMN.fullmatch(name)]
-    choices = named or [j for j in graded if _letters(_title(header[j])) == _letters(assignment)]
-    if not choices and len(graded) == 1 and not any(row[1] and row[graded[0]] for row in body):
+    choices = (
+        [j for j in named if j in graded]
+        if named
+        else [j for j in graded if _letters(_title(header[j])) == _letters(assignment)]
+    )
+    if not (choices or named) and len(graded) == 1 and not any(row[1] and row[graded[0]] for row in body):
         choices = graded  # the only assignment, and still without grades
     if len(choices) != 1:
         raise ValueError(

@@ -16,7 +16,6 @@ from .. import kit
 
 Cell = Any  # a NotebookNode
 
-HEADING = re.compile(r"^(#+) +(.+)", re.M)
 MARKS = re.compile(r" *\((\d+(?:\.\d+)?) (?:marks?|points?)\)\s*$")
 
 
@@ -36,6 +35,12 @@ def is_answer(cell: Cell) -> bool:
 
 def is_marked_by_hand(cell: Cell) -> bool:
     return bool(tags(cell).get("task") or (tags(cell).get("grade") and is_answer(cell)))
+
+
+def headings(cell: Cell) -> list[tuple[int, str]]:
+    """The level and the words of each heading."""
+    prose = re.sub(r"(?ms)^(```|~~~).*?^\1", "", cell.source) if cell.cell_type == "markdown" else ""
+    return [(len(level), words) for level, words in re.findall(r"^(#+) +(.+)", prose, re.M)]
 
 
 @dataclass(frozen=True)
@@ -61,8 +66,8 @@ class Assignment:
         """For each graded cell's id, the heading it stands under and its marks."""
         found, title = {}, ""
         for cell in self.release.cells:
-            if cell.cell_type == "markdown" and (headings := HEADING.findall(cell.source)):
-                title = MARKS.sub("", headings[-1][1])
+            if above := headings(cell):
+                title = MARKS.sub("", above[-1][1])
             if is_test(cell) or is_marked_by_hand(cell):
                 found[tags(cell)["grade_id"]] = title or tags(cell)["grade_id"], float(tags(cell)["points"])
         return found

@@ -212,7 +212,7 @@ def cars() -> LiveFigure:
     training, held_out = [m.error(x, y) for m in models], lk.cross_validate(x, y, bases, folds="loo").error
 
     @explore(panels=2, degree=(1, 15))
-    def picture(ax: Any, degree: int = 2) -> None:
+    def picture(ax: Any, degree: int = 1) -> None:
         """Left: fuel economy against horsepower, with a polynomial. Right: its errors by degree."""
         left, right = ax
         left.plot(x, y, **CROWD, label="392 cars")

@@ -62,20 +62,21 @@ def share_learnt(s: Array, step: float, t: int) -> Array:
 
 
 beyond = Question(
-    "With 15 points, 15 features give a wild fit. What do 200 features give, if we take the shortest w that fits?",
+    "With 15 points, 15 features give a wild fit. We go on to 200, and take the shortest w that fits. What happens?",
     {
-        "A wilder fit still": "For some bases, yes. But try the first one below.",
-        "It can be much tamer": "More features mean more exact fits to choose the shortest from.",
-        "The same fit, since both pass through every point": "They agree at the points, but not between them.",
+        "It is tamer, whatever the features": "It is for the first basis below. But try the others.",
+        "It may be tamer or not, depending on the features": "Short weights must mean a sensible curve.",
+        "It is the same fit, since both pass through every point": "They agree at the points, but not between them.",
     },
-    answer="It can be much tamer",
+    answer="It may be tamer or not, depending on the features",
 )
 
 more_rows = Question(
-    "A model has 40 features and no penalty. Can going from 20 training points to 40 make it *worse*?",
+    "Now keep 40 inputs, with no penalty, and change the number of rows. Which gives the largest test error?",
     {
-        "No, more data never hurts": "With a well-tuned penalty that is a safe bet. Without one, look where 40 lands.",
-        "Yes": "It moves the model onto the threshold, where features equal points.",
+        "20 rows": "With a well-tuned penalty, fewer rows are worse. Without one, look where 40 lands.",
+        "40 rows": "That puts the model on the threshold, where features equal points.",
+        "200 rows": "With five rows to a weight, the noise mostly averages out.",
     },
-    answer="Yes",
+    answer="40 rows",
 )

@@ -46,8 +46,9 @@ class Exercise:
             name = self.solution.__name__
             return Feedback("wrong", f"Pass the function itself, with no brackets after it: `check({name})`.", self)
         feedback = self._try(answer)
-        if feedback.status == "wrong" and (borrowed := slips.borrowed_arrays(answer)):
-            message = f"Your function reads the notebook's `{borrowed[0]}`. Use only its own arguments."
+        unexplained = feedback.status == "wrong" and feedback.message not in self.mistakes
+        if unexplained and (borrowed := slips.borrowed_arrays(answer)):
+            message = f"{feedback.message} It reads the notebook's `{borrowed[0]}`: did you mean one of its arguments?"
             return replace(feedback, message=message)
         if feedback.status == "right" and (used := slips.outside_names(answer) & self.forbidden.keys()):
             return Feedback("wrong", f"The numbers are right. {self.forbidden[min(used)]}", self)

@@ -55,8 +55,7 @@ def gradient(w: Array, Phi: Array, y: Array) -> Array:
             lambda X, y: np.linalg.lstsq(np.column_stack([X, np.ones(len(X))]), y)[0]
         ),
     },
-    forbidden=NUMPY_ALONE
-    | {"inv": "But on columns that look alike, `inv` would lose most of their digits. Use QR or `lstsq`."},
+    forbidden=NUMPY_ALONE | {"inv": "But never invert: `inv` can lose digits that `np.linalg.lstsq` keeps."},
 )
 def least_squares(X: Array, y: Array) -> Array:
     Phi = np.column_stack([np.ones(len(X)), X])

@@ -10,12 +10,14 @@ from typing import Any
 import numpy as np
 
 ADVICE = {  # by a pattern in the error's message
-    r"truth value of an array|only integer scalar arrays": (
-        "`max`, `np.max` and `if` do not work entry by entry. `np.maximum` and `np.where` do."
+    r"truth value of an array": "`max` and `if` do not work entry by entry. `np.maximum` and `np.where` do.",
+    r"only integer scalar arrays": (
+        "An array stands where a whole number should, as in `range(y)` for `range(len(y))`, `np.max(0, a)` for "
+        "`np.maximum(0, a)`, or `np.concatenate(a, b)` for `np.concatenate([a, b])`."
     ),
     r"bitwise_xor|operand type\(s\) for \^": "Powers are written `**`, not `^`.",
     r"broadcast together with shapes \(\d+,\) \(\d+,\)": (
-        "Two vectors differ in length. To pair each entry of one with each of the other, write `a[:, None] - b`."
+        "Two vectors differ in length. Check which you meant. If you want every pair of entries, use `a[:, None]`."
     ),
     r"broadcast together": "The shapes do not fit. `*` works entry by entry; a matrix product is `@`.",
     r"matmul|not aligned": "The shapes do not fit. In `A @ b`, `b` needs an entry for each column of `A`. Try `.T`.",

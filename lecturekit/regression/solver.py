@@ -9,7 +9,7 @@ from scipy.linalg import lapack, qr
 
 from .bases import FEWER
 from .inputs import Array, check_size
-from .triangle import Triangle
+from .triangle import EPS, Triangle
 
 
 def back_substitute(R: Array, C: Array) -> Array:
@@ -112,7 +112,13 @@ def _shrink(
 def penalised_columns(G: Array, translation: Array | None, n: int, standardise: bool) -> tuple[Array, Array]:
     """G's counterpart for the features as the penalty sees them, and what each was divided by."""
     A = G if translation is None else G @ translation[0, 1:, 1:]
-    spread = np.hypot.reduce(A, axis=0, initial=0) / np.sqrt(n) * standardise
+    lengths = np.hypot.reduce(A, axis=0, initial=0)
+    if standardise and translation is not None:
+        # A constant feature, such as the product of two indicators, is left as rounding. That must not be scaled up.
+        terms = np.hypot.reduce(G, axis=0, initial=0) @ np.abs(translation[0, 1:, 1:])
+        varies = lengths > 4 * EPS * max(G.shape[1], np.sqrt(n)) * terms
+        A, lengths = A * varies, lengths * varies
+    spread = lengths / np.sqrt(n) * standardise
     spread[spread == 0] = 1
     return A / spread, spread
 

@@ -40,30 +40,6 @@ class Renderer(IPythonRenderer):
         return super().link(text, re.sub(r"^([^:]*)\.ipynb(?=$|#)", r"\1.html", url), title)
 
 
-class _Remark(Renderer):
-    """Tags stay text, in formulas too."""
-
-    def block_html(self, text: str) -> str:
-        return f"<p>{html.escape(text)}</p>"
-
-    def inline_html(self, text: str) -> str:
-        return html.escape(text)
-
-    def inline_math(self, body: str) -> str:
-        return super().inline_math(body.replace("<", r"\lt ").replace(">", r"\gt "))
-
-    def block_math(self, body: str) -> str:
-        return self.inline_math(body)
-
-
-def remark(text: str) -> str:
-    """A few lines of someone's Markdown as HTML. If a formula is faulty, they are shown as typed."""
-    try:
-        return MarkdownWithMath(renderer=_Remark(exclude_anchor_links=True)).render(text)
-    except ValueError:
-        return f"<p>{html.escape(text)}</p>"
-
-
 class Exporter(HTMLExporter):
     @jinja2.pass_context
     def markdown2html(self, context: Any, source: str) -> str:

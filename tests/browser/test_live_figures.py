@@ -175,7 +175,7 @@ def test_a_narrow_dark_window(lab):
         expect(page.get_by_role("slider", name="a rather long label")).to_be_visible()
         expect(page.get_by_role("group", name="A line that rises with k.")).to_be_visible()
         command(page, "apputils:change-theme", theme="JupyterLab Dark")
-        expect(page.locator(".lk-picture use[*|href^='#Deja']").first).to_have_css("fill", "rgb(255, 255, 255)")
+        expect(page.locator(".lk-picture text").first).to_have_css("fill", "rgb(255, 255, 255)")
         command(page, "apputils:change-theme", theme="JupyterLab Light")
 
 

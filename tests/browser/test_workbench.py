@@ -37,7 +37,7 @@ def test_upload_tune_test_and_repeat(lab):
         page.get_by_role("tab", name="Show the code").click()
         code = page.locator(".widget-html pre").inner_text()
         page.evaluate(f"code => {PANEL}.content.widgets[1].model.sharedModel.setSource(code)", code)
-        summary = model.inner_text().removeprefix("Model: ").removesuffix(".")
+        summary = model.inner_text().removeprefix("Model: ").split(". Always")[0]
         run_cell(page, 1)
         expect(page.locator(".jp-Cell").nth(1)).to_contain_text(summary)
         expect(page.locator(".jp-Cell").nth(1)).to_contain_text(score)

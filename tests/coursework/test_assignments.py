@@ -118,3 +118,12 @@ def test_a_model_answer_that_has_no_role_is_not_handed_out(rubric, words, tmp_pa
     with pytest.raises(SystemExit, match=words):
         main(["assign", str(tmp_path / "mine.ipynb"), "--out", str(tmp_path / "out")])
     assert not (tmp_path / "out").exists()
+
+
+def test_ordinary_headings_do_not_stop_a_handout(quiz, tmp_path):
+    source = nbformat.read(quiz, 4)
+    text = "# Quiz (9 marks)\n# One (2 marks)\n```\n# no (7 marks)\n```\n# Hints\nWhat is the\nmodel answer for x?"
+    source.cells.insert(0, nbformat.v4.new_markdown_cell(text))
+    nbformat.write(source, tmp_path / "quiz.ipynb")
+    main(["assign", str(tmp_path / "quiz.ipynb"), "--out", str(tmp_path / "out")])
+    assert (tmp_path / "out/notebooks/quiz.ipynb").exists()

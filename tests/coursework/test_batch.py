@@ -113,9 +113,10 @@ def test_an_interrupted_run_resumes(quiz, tmp_path):
         while not (done := list(out.glob("nbgrader/outcomes/*.json"))) and process.poll() is None:
             time.sleep(0.02)
         os.killpg(process.pid, 9)
-    stamp = done[0].stat().st_mtime_ns
+    marked = out / f"nbgrader/autograded/{done[0].stem}/quiz/quiz.ipynb"
+    stamp = marked.stat().st_mtime_ns
     assert [row["score"] for row in grade(quiz, folder, out).values()] == ["5"] * 12
-    assert done[0].stat().st_mtime_ns == stamp
+    assert marked.stat().st_mtime_ns == stamp
 
 
 def test_without_a_sandbox_grading_stops_unless_told(quiz, tmp_path, monkeypatch):

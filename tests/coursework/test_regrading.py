@@ -4,13 +4,14 @@ import json
 import subprocess
 import sys
 
+import nbformat
 import pytest
-from classroom import grade, grades, hand_in, solved, zipped
+from classroom import grade, grades, hand_in, solved, write_source, zipped
 
 from lecturekit.cli import main
 from lecturekit.coursework.records import Records
+from lecturekit.coursework.remarks import remark
 from lecturekit.coursework.sheets import read_sheet
-from lecturekit.site.markup import remark
 
 WRONG = "def double(v): return abs(2 * v)"
 
@@ -86,8 +87,42 @@ def test_canvas_ids_survive_pandas_and_must_be_numbers():
 def test_a_column_can_be_named_by_its_first_words():
     text = b"Student,ID,Section,Homework 5: Robustness (1),Homework 51 (2)\nAda,11,S,,\n"
     assert read_sheet(text, "quiz", "homework 5").rows[0][-1] == "Homework 5: Robustness (1)"
+    with pytest.raises(ValueError, match="no column"):
+        read_sheet(b"Student,ID,Section,HW 1.5 (1),Essay (2)\nAda,11,S,,\n", "quiz", "HW 1")
 
 
 @pytest.mark.parametrize("text", ["<script>a</script>", "a <script>", r"$\text{<script>}$", r"$\frac{$ <script>"])
 def test_a_markers_comment_stays_text(text):
     assert "script" in remark(text) and "<script" not in remark(text)
+
+
+def test_python_and_prices_in_a_comment_stay_as_typed():
+    text = "Use w**2 + b**2, not 2*a*b. Fix __init__. It costs $5 and $6."
+    assert remark(text) == text
+
+
+def test_two_tests_of_one_answer_both_notice_its_change(tmp_path):
+    answer = ("answer", "double_code", "### BEGIN SOLUTION\nn = 2\n### END SOLUTION")
+    source = write_source(
+        tmp_path / "quiz.ipynb", answer, ("test", "t", "assert n", 1), ("test", "double", "assert n == 2", 2)
+    )
+    grade(source, hand_in(tmp_path / "in", {"a": solved(source, double="n = 3")}), tmp_path / "out")
+    override(tmp_path / "out", "a", 1)
+    rows = grade(source, hand_in(tmp_path / "in", {"a": solved(source, double="n = 4")}), tmp_path / "out")
+    assert "changed answer" in rows["a"]["status"]
+
+
+def test_the_same_file_handed_in_again_is_late_and_newer(quiz, tmp_path):
+    for name, code, late in (("bo_12_1", WRONG, ""), ("bo_LATE_12_3", WRONG, "late"), ("bo_12_2", "", "late")):
+        archive = zipped(tmp_path / f"{name}.zip", {f"{name}_quiz.ipynb": solved(quiz, double=code)})
+        assert grade(quiz, archive, tmp_path / "out")["12"]["late"] == late
+
+
+def test_a_source_can_be_changed_and_changed_back(quiz, tmp_path):
+    changed, out = nbformat.read(quiz, 4), tmp_path / "out"
+    changed.cells[-1].metadata.nbgrader.points = 2
+    nbformat.write(changed, tmp_path / "quiz.ipynb")
+    grade(quiz, hand_in(tmp_path / "both", dict.fromkeys("ab", solved(quiz))), out)
+    for source in (tmp_path / "quiz.ipynb", quiz):
+        rows = grade(source, hand_in(tmp_path / "one", {"b": solved(quiz)}), out)
+        assert [row["score"] for row in rows.values()] == ["", "5"]

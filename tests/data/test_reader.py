@@ -242,6 +242,11 @@ def test_numbers_that_only_resemble_dates_stay_numbers():
     assert table.iloc[1].tolist() == [1.1998, 20240132, "20240102"] and not table.attrs["notes"]
 
 
+def test_short_years_are_not_far_in_the_future_and_runs_of_days_are_not_years():
+    table = read("a,b,c\nJan-75,Jan-30,1.2000\nJan-68,Jan-31,2.2000\nJan-05,Feb-01,3.2000\n", decimal={"c": "."})
+    assert list(table.a.dt.year) == [1975, 1968, 2005] and table.iloc[0, 1:].tolist() == ["Jan-30", 1.2]
+
+
 def test_formulas_that_were_never_calculated_are_reported():
     table = read(workbook(a=[["x", "y", "z"], [1, 5, "=A2*2"], [2, 7, "=A3*2"]]))
     assert table.z.isna().all() and "formulas" in table.attrs["notes"][0]

@@ -32,7 +32,7 @@ def test_a_nudge_in_the_middle_moves_the_ends():
 def test_more_data_cures_degree_nine(seed):
     live = figures.more_data()
     few, many = (numbers(live, 1, n=n, seed=seed) for n in (15, 100))
-    assert few[0] < many[0] < 0.35 and many[1] < 0.35 and many[1] < few[1]
+    assert few[0] < many[0] == pytest.approx(0.3, abs=0.05) and many[1] < 0.35 and many[1] < few[1]
     assert numbers(live, 1, n=10, noise=0) == [0, 0]
 
 
@@ -40,7 +40,9 @@ def test_learning_curves_meet():
     live = figures.learning_curves()
     assert numbers(live, degree=9)[2:] == pytest.approx([0.3, 0.3], abs=0.015)
     assert numbers(live, degree=1)[2:] == pytest.approx([0.53, 0.53], abs=0.025)
-    assert all(np.all(line(live, "training", degree=d)[1] < line(live, "test", degree=d)[1]) for d in (1, 9))
+    for degree in (1, 9):
+        (sizes, training), (_, test) = (line(live, name, degree=degree) for name in ("training", "test"))
+        assert np.all((training < test)[sizes <= 50])  # beyond that, degree 1's gap is within the luck of 40 sets
 
 
 def test_folds_disagree_and_the_fifth_extrapolates():

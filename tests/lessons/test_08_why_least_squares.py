@@ -14,6 +14,10 @@ def test_the_likeliest_slope_is_that_of_least_squares(sigma, height):
     assert slopes[scores.argmax()] == pytest.approx(lk.fit(*figures.line_data()).weights[1], abs=0.03)
 
 
+def test_the_predictive_band_tends_to_the_noise():
+    assert numbers(figures.bands(), n=400)[-1] == pytest.approx(1.96 * 0.3, abs=0.015)
+
+
 def test_absolute_error_ignores_a_wrong_target_but_not_a_wrong_input():
     live = figures.outlier()
     higher, aside = live.values["points"].copy(), live.values["points"].copy()

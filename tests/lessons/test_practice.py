@@ -76,7 +76,7 @@ def changes_its_input(w, Phi, y):
         (gradient, lambda w, Phi, y: Phi.T * (Phi * w - y), "a matrix product is `@`"),
         (rss, lambda w, x, y: (x - y) ^ 2, "`**`"),
         (rss, lambda w, x, y: max(0, x), "`np.maximum`"),
-        (rss, lambda w, x, y: x - w, "`a[:, None] - b`"),
+        (rss, lambda w, x, y: x - w, "`a[:, None]`"),
         (rss, lambda w, x, y: math.exp(x), "single numbers"),
         (least_squares, lambda X, y: [np.linalg.lstsq(areas, y) for _ in y], "the notebook's `areas`"),
         (least_squares, lambda X, y: lk.fit(X, y).weights, "numpy alone"),

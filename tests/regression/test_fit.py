@@ -167,3 +167,14 @@ def test_a_large_constant_column_gets_no_weight():
     X, y = problem(4, 20_000, 3)
     weights = lk.fit(np.column_stack([X, np.full(len(y), 0.1)]), y).weights
     assert_allclose(weights, [*lk.fit(X, y).weights, 0], atol=1e-12)
+
+
+@given(seeds, st.sampled_from(["ridge", "lasso"]))
+def test_standardising_leaves_a_product_of_indicators_at_zero(seed, penalty):
+    rng, basis = np.random.default_rng(seed), lk.Polynomial(2)
+    x = np.eye(3)[rng.integers(0, 3, 60), 1:]
+    y, options = x @ [3, -2] + rng.normal(size=60), {penalty: 1, "standardise": True}
+    assert_allclose(
+        lk.fit(x, y, basis, **options).predict(x), lk.fit(basis(x), y, **options).predict(basis(x)), atol=1e-8
+    )
+    assert_allclose(lk.cross_validate(x, y, basis, **options).error, lk.cross_validate(basis(x), y, **options).error)

@@ -18,7 +18,10 @@ NOT_DIGITS = dict.fromkeys(map(ord, "'’_ \u00a0\u202f\u2009)")) | {ord(c): "-"
 class Column:
     """`kind` is "number", "date" or "text". For numbers, `marks` holds the decimal marks that fit every cell."""
 
-    def __init__(self, name: str, cells: Sequence[str], lines: list[int], missing: Collection[str], text: bool) -> None:
+    def __init__(
+        self, name: str, cells: Sequence[str], lines: list[int], missing: Collection[str], text: bool, point: bool
+    ) -> None:
+        """`text`: it must stay text. `point`: the user says that its points are decimal points."""
         self.name, self.lines, self.notes = name, lines, list[str]()
         self.cells = np.array(cells, dtype=object)
         self.verbatim, self.codes_for_missing = text, pd.to_numeric(list(missing), errors="coerce")
@@ -27,7 +30,7 @@ class Column:
         self.codes, self.shapes = pd.factorize(np.array(BREAK.join(self.cells).translate(NINES).split(BREAK), object))
         self.kinds = np.array([kind(shape) for shape in self.shapes])
         self.present = (self.kinds != "missing")[self.codes]
-        self.disguised = None if text else dates.in_disguise(self.cells[self.present])
+        self.disguised = None if text or point else dates.in_disguise(self.cells[self.present])
         if self.disguised is not None:
             self.kinds[self.kinds != "missing"] = "date"
         counts = Counter({k: int(np.bincount(self.codes)[self.kinds == k].sum()) for k in ("text", "number", "date")})
@@ -120,8 +123,9 @@ class Column:
         values = np.full(len(self.cells), np.datetime64("NaT", "us"))
         if self.disguised is not None:
             values[self.present] = self.disguised.as_unit("us")
-            reading = f"{self.cells[self.present][0]!r} was read as the date {self.disguised[0]:%Y-%m-%d}"
-            self.notes.append(f"In column {self.name!r}, {reading}. If it is not one, pass text=[{self.name!r}].")
+            span = f"{self.disguised.min():%Y-%m-%d} to {self.disguised.max():%Y-%m-%d}"
+            remedy = f"If it is not, pass text=[{self.name!r}], or for numbers decimal={{{self.name!r}: '.'}}."
+            self.notes.append(f"Column {self.name!r} was read as dates, from {span}. {remedy}")
             return pd.Series(values)
         styles = np.array([date_style(shape) if k == "date" else None for shape, k in zip(self.shapes, self.kinds)])
         for style in set(styles) - {None}:

@@ -18,13 +18,17 @@ DISGUISES = {
 
 def in_disguise(cells: np.ndarray) -> pd.DatetimeIndex | None:
     """The dates, if every one of these cells is like 03.2024, or every one like 20240325, or like Mar-24."""
-    for layout, pattern in DISGUISES.items():
-        if len(cells) and all(map(pattern.fullmatch, cells)):
-            parsed = pd.to_datetime(cells, format=layout, errors="coerce")
-            # A rate that wanders about 1.2000 stays in one "month", and has no leading zero.
-            rate = layout == "%m.%Y" and parsed.month.nunique() < 3 and not any(cell[0] == "0" for cell in cells)
-            return None if rate or parsed.isna().any() else parsed
-    return None
+    layout = next((key for key, pattern in DISGUISES.items() if len(cells) and all(map(pattern.fullmatch, cells))), "")
+    if not layout or (parsed := pd.to_datetime(cells, format=layout, errors="coerce")).isna().any():
+        return None
+    if layout == "%m.%Y" and parsed.month.nunique() < 3 and not any(cell[0] == "0" for cell in cells):
+        return None  # a rate that wanders about 1.2000
+    if layout == "%b-%y":
+        years = parsed.year % 100
+        if years.max() <= 31 and np.count_nonzero(np.diff(years)) >= np.count_nonzero(np.diff(parsed.month)):
+            return None  # it could be a run of days
+        return parsed.where(parsed.year <= pd.Timestamp.now().year + 15, parsed - pd.DateOffset(years=100))
+    return parsed
 
 
 def are_seasons(cells: np.ndarray) -> bool:

@@ -67,7 +67,11 @@ def read_table(
     names = _distinct([name for name, _ in found])
     if unknown := {*as_text, *(decimal if isinstance(decimal, Mapping) else ())} - set(names):
         raise ValueError(f"There is no column {min(unknown)!r}. The columns are {names[:30]}.")
-    columns = [Column(name, cells, grid.lines, marks, name in as_text) for name, (_, cells) in zip(names, found)]
+    decimals = decimal if isinstance(decimal, Mapping) else dict.fromkeys(names, decimal)
+    columns = [
+        Column(name, cells, grid.lines, marks, name in as_text, decimals.get(name) == ".")
+        for name, (_, cells) in zip(names, found)
+    ]
     for column in columns:
         if len(column.marks) == 2 and column.punctuated and (mark := column.starts_with_zero()):
             column.marks = frozenset(mark)
@@ -77,7 +81,7 @@ def read_table(
 
     def values(column: Column) -> pd.Series:
         if column.kind == "number":
-            return column.numbers(_decimal_mark(column, columns, separator, decimal))
+            return column.numbers(_decimal_mark(column, columns, separator, decimals.get(column.name)))
         return column.dates(dayfirst) if column.kind == "date" else column.words()
 
     table = pd.DataFrame({column.name: values(column) for column in columns})
@@ -133,11 +137,8 @@ def _distinct(names: list[str]) -> list[str]:
     return list(taken)
 
 
-def _decimal_mark(
-    column: Column, columns: list[Column], separator: str, decimal: str | Mapping[str, str] | None
-) -> str:
+def _decimal_mark(column: Column, columns: list[Column], separator: str, given: str | None) -> str:
     """Settle cells such as 1.234 and 1,234 by what the rest of the file does."""
-    given = decimal.get(column.name) if isinstance(decimal, Mapping) else decimal
     if given not in (None, ".", ","):
         raise ValueError(f'decimal is {given!r}. Use "." or ",".')
     if len(column.marks) < 2 or not column.punctuated:
