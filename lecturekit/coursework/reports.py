@@ -3,6 +3,7 @@
 import base64
 import io
 import statistics
+import textwrap
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -86,7 +87,9 @@ def publish(records: Records) -> list[str]:
 
     shares = {s.outcome.student: (s.score or 0) / (maximum or 1) for s in students if s.status == "complete"}
     news = [f"{len(scores)} of {len(students)} graded. See {folder / 'grades.csv'} and {folder / 'summary.html'}."]
-    news += ["  " + listed([f"{s.outcome.student} {s.name}".strip(), s.status]) for s in students if s.score is None]
+    news += [
+        listed([f"  {s.outcome.student} {s.name}".rstrip() + f": {s.status}"]) for s in students if s.score is None
+    ]
     if late := [student.outcome.student for student in students if student.outcome.late]:
         news.append(f"Late, with no penalty applied: {listed(late)}")
     if absent:
@@ -115,21 +118,21 @@ def _fill_sheet(sheet: Sheet, path: Path, shares: dict[str, float], maximum: flo
 
 def _by_question(questions: dict[str, Any], students: list[Standing]) -> dict[str, Any]:
     """The class's mean share of each question's marks, and a plot of it."""
-    shares, commonest = {}, {}
+    shares, means, commonest = [], {}, {}
+    graded = [student for student in students if student.marks]
     for key, (_, points) in questions.items():
-        graded = [student for student in students if student.marks]
         scores = [score for student in graded if (score := student.marks[key].score) is not None]
-        shares[key] = statistics.mean(scores) / points if scores and points else None
+        shares.append(100 * statistics.mean(scores) / points if scores and points else 0)
+        so_far = f" ({len(scores)} of {len(graded)} marked)" if len(scores) < len(graded) else ""
+        means[key] = f"{shares[-1]:.0f}%{so_far}" if scores else "not marked yet"
         tests = (student.outcome.tests.get(key) for student in graded)
         commonest[key] = Counter(test[1] for test in tests if test and not test[0]).most_common(1)
     with matplotlib.rc_context(STYLE | {"text.parse_math": False}):
         figure = Figure(figsize=(8, 1 + 0.3 * len(shares)), layout="constrained")
         ax = figure.add_subplot()
-        labels = [f"{questions[key][0][:40]} ({key})" for key in shares]
-        bars = ax.barh(labels, [100 * (share or 0) for share in shares.values()], color=BLUE)
-        ax.bar_label(
-            bars, ["not marked yet" if share is None else f"{share:.0%}" for share in shares.values()], padding=3
-        )
+        labels = [textwrap.shorten(title, 42, placeholder="…") for title, _ in questions.values()]
+        bars = ax.barh(range(len(shares)), shares, tick_label=labels, color=BLUE)
+        ax.bar_label(bars, list(means.values()), padding=3)
         ax.set(xlim=(0, 110), ylim=(len(shares) - 0.4, -0.6), xlabel="mean share of the marks (%)")
         figure.savefig(file := io.BytesIO(), format="png", dpi=120)
-    return {"shares": shares, "commonest": commonest, "plot": base64.b64encode(file.getvalue()).decode()}
+    return {"means": means, "commonest": commonest, "plot": base64.b64encode(file.getvalue()).decode()}

@@ -27,7 +27,7 @@ def _span(*values: Array) -> tuple[float, float]:
 def _across(ax: Any, values: Array, label: str) -> None:
     """An x axis for these values, with few enough ticks for long numbers to stay apart."""
     low, high = _span(values)
-    ticks = np.asarray(MaxNLocator(5).tick_values(low, high))
+    ticks = np.asarray(MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(low, high))
     ax.set(xticks=ticks[(ticks >= low) & (ticks <= high)], xlim=(low, high), xlabel=label)
 
 
