@@ -28,6 +28,8 @@ def lab(folder: Path | None, options: list[str]) -> None:
     ours |= {f"{owner}.{name}": value for owner, values in SETTINGS.items() for name, value in values.items()}
     theirs = {option.lstrip("-").partition("=")[0] for option in options}
     arguments = [*(f"--{name}={value}" for name, value in ours.items() if name not in theirs), *options]
+    # For the kernels. OpenBLAS's idle threads would spin on the cores that the browser needs to show a frame.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
     if "JUPYTERHUB_API_URL" in os.environ:  # a hub started us, and its own server must check who is calling
         os.execvp("jupyterhub-singleuser", ["jupyterhub-singleuser", f"--ServerApp.default_url={page}", *arguments])
     LabApp.launch_instance(arguments)

@@ -15,7 +15,6 @@ from .marks import (
     BEST,
     BIAS,
     BUNDLE,
-    CROWD,
     DATA,
     FIT,
     GRID,
@@ -24,6 +23,7 @@ from .marks import (
     TRUTH,
     VARIANCE,
     bundle,
+    crowd,
     cursor,
     curve,
     heading,
@@ -33,6 +33,7 @@ from .marks import (
 
 WAVY_NOISE = 1.0
 WAVY_GRID = 10 * GRID[::2]
+COARSE = np.linspace(0, 1, 65)  # for bundles of fits
 SHOWN = 20  # fits drawn in a bundle; the numbers use them all
 LOG_LAMBDAS = np.arange(-32, 13) / 4
 BUMPS = lk.Gaussian(np.linspace(0, 1, 24), 0.07)
@@ -53,7 +54,7 @@ def noise() -> LiveFigure:
         left, right = ax
         rng = np.random.default_rng(seed)
         errors = sigma * (rng.standard_normal(300) if shape == "Gaussian" else rng.uniform(-1, 1, 300) * np.sqrt(3))
-        left.plot(x, lk.data.wavy(x) + errors, **CROWD, label="y = f(x) + ε")
+        crowd(left, x, lk.data.wavy(x) + errors, "y = f(x) + ε")
         _wavy_frame(left)
         heading(left, "300 points")
         density = np.exp(-(grid**2) / (2 * sigma**2)) / (sigma * np.sqrt(2 * np.pi))
@@ -80,7 +81,7 @@ def many_lines() -> LiveFigure:
     def picture(ax: Any, count: int) -> None:
         """A wavy truth, straight lines fitted to many noisy samples of it, and the mean of those lines."""
         _wavy_frame(ax)
-        bundle(ax, [0, 10], lines[:count], **BUNDLE | {"alpha": min(0.5, max(7 / count, 0.09))})
+        bundle(ax, [0, 10], lines[:count], **BUNDLE | {"alpha": min(0.5, max(7 / count, 0.16))})
         ax.plot([], [], **BUNDLE, label="a fit to each set")  # apart, so that the legend need not be drawn again
         mean = lines[:count].mean(axis=0)
         ax.plot([0, 10], mean, color=PAPER, lw=4.5)  # sets the mean off from the lines behind it
@@ -129,8 +130,8 @@ def _trade_off(ax: Any, parts: Decomposition, fits: Array, knob: Array, index: i
     """A bundle of fits beside the parts of the error. The caller sets the second panel's limits."""
     left, right = ax
     left.plot(GRID, lk.data.sine(GRID), **TRUTH, label="truth")
-    bundle(left, GRID[::2], fits[index, :SHOWN], **BUNDLE, label="fits")
-    left.plot(GRID[::2], fits[index].mean(axis=0), **FIT, label="their mean")
+    bundle(left, COARSE, fits[index, :SHOWN], **BUNDLE, label="fits")
+    left.plot(COARSE, fits[index].mean(axis=0), **FIT, label="their mean")
     unit_frame(left, (-2, 2))
     heading(left, title)
 
@@ -154,7 +155,7 @@ def by_degree() -> LiveFigure:
     @lru_cache(maxsize=16)
     def experiment(n: int, seed: int) -> tuple[Decomposition, Array]:
         parts = lk.bias_variance(lk.data.sine, [lk.Polynomial(d) for d in range(10)], n=n, seed=seed)
-        return parts, parts.predict(GRID[::2])
+        return parts, parts.predict(COARSE)
 
     @explore(
         panels=2,
@@ -176,7 +177,7 @@ def by_stiffness() -> LiveFigure:
     @lru_cache(maxsize=2)
     def experiment(seed: int) -> tuple[Decomposition, Array]:
         parts = lk.bias_variance(lk.data.sine, BUMPS, ridge=np.exp(LOG_LAMBDAS), seed=seed)
-        return parts, parts.predict(GRID[::2])
+        return parts, parts.predict(COARSE)
 
     @explore(panels=2, log_lambda=slider("ln λ", LOG_LAMBDAS, -6, "{:.2f}"), seed=Reseed())
     def picture(ax: Any, log_lambda: float, seed: int) -> None:

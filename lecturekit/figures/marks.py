@@ -65,6 +65,23 @@ def bundle(ax: Axes, x: Any, y: Any, **style: Any) -> None:
     ax.plot(*joined(x, y), **style)
 
 
+def crowd(ax: Axes, x: Array, y: Array, label: str) -> None:
+    """Many dots that move, drawn as one line of tiny round dashes, which is much quicker than markers."""
+    dashes = x[:, None] + [0, 1e-4 * np.ptp(x)]
+    bundle(
+        ax,
+        dashes,
+        y[:, None],
+        color=GREY,
+        lw=CROWD["ms"],
+        alpha=CROWD["alpha"],
+        solid_capstyle="round",
+        snap=False,
+        zorder=CROWD["zorder"],
+    )
+    ax.plot([], [], **CROWD, label=label)
+
+
 def joined(x: Any, y: Any) -> tuple[Array, Array]:
     """The rows of x and y end to end, with a NaN after each to lift the pen."""
     xs, ys = (np.column_stack([part, np.full(len(part), np.nan)]).ravel() for part in np.broadcast_arrays(x, y))

@@ -12,7 +12,7 @@ from ..live.style import BLUE
 from ..regression.descent import Descent
 from ..regression.inputs import Array
 from ..regression.schedules import Step
-from .marks import BEST, CROWD, DATA, FIT, RIVAL, TRUTH, bowl, curve, heading, number, route
+from .marks import BEST, DATA, FIT, RIVAL, TRUTH, bowl, crowd, curve, heading, number, route
 
 ROWS, SEEN = 200, 1000
 BATCHES = [1, 2, 5, 10, 20, 50, 100, 200]
@@ -171,7 +171,7 @@ def drift() -> LiveFigure:
         y = truth + np.random.default_rng(seed).normal(0, 0.6, len(t))
         options: dict[str, Any] = {"iterations": len(t), "batch": 1, "order": "fixed", "tolerance": 0}
         tracker, mean = lk.descend(np.ones(len(t)), y, step, **options).path[1:, 0], np.cumsum(y) / (t + 1)
-        ax.plot(t[::3], y[::3], **CROWD, label="every third reading")
+        crowd(ax, t[::3], y[::3], "every third reading")
         ax.plot(t, truth, **TRUTH, label="truth")
         ax.plot(t, mean, **RIVAL | {"color": BLUE}, label="running mean")
         ax.plot(t, tracker, **FIT | {"lw": 1.4}, label="constant step")

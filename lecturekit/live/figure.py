@@ -158,7 +158,11 @@ class LiveFigure:
                 self.figure()
         elif control not in self._followed.values():
             # Sending the frame unasked spares a button a second trip. A pointer's is about to be sent as the reply.
-            self.refresh() if isinstance(control, Points) or session.cell_running else self.redraw()
+            with drawing:
+                if isinstance(control, Points) or session.cell_running:
+                    self.refresh()
+                else:
+                    self.redraw()
 
     def redraw(self) -> str:
         """Send the current frame unasked, and return its error if it has one."""

@@ -32,13 +32,21 @@ def numbers(values: Any, name: str) -> Array:
         array = raw.astype(float, copy=False)
     except (TypeError, ValueError):
         raise ValueError(_first_non_number(values, raw, name)) from None
-    if not np.isfinite(array).all():
+    if not _all_finite(array):
         bad = np.argwhere(~np.isfinite(np.atleast_1d(array)))
         raise ValueError(
             f"{name} has {len(bad)} missing or infinite value{'s' * (len(bad) > 1)} (NaN or inf), "
             f"the first in row {bad[0, 0]}{_column(values, bad[0])}. Drop those rows, or fill them in."
         )
     return array
+
+
+def _all_finite(array: Array) -> bool:
+    if array.size > 100_000:  # a sum needs no second array, and any NaN or infinity spoils it
+        with np.errstate(over="ignore", invalid="ignore"):
+            if np.isfinite(array.sum()):
+                return True
+    return bool(np.isfinite(array).all())
 
 
 def _years(dates: Any) -> Array:

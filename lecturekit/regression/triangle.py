@@ -7,6 +7,7 @@ columns.
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
+from typing import Literal
 
 import numpy as np
 from scipy.linalg import lapack
@@ -62,11 +63,11 @@ def triangulate(Z: Array, Y: Array, intercept: bool) -> Triangle:
 
     rows = max(BLOCK // (M + K), 16 * (M + K))
 
-    def blocks(Z: Array, Y: Array) -> Iterator[Array]:
+    def blocks(Z: Array, Y: Array, order: Literal["K", "F"] = "K") -> Iterator[Array]:
         """[1 Z Y], centred. The column of ones takes up whatever rounding left of the means."""
         for start in range(0, len(Z), rows):
             z, y = Z[start : start + rows], Y[start : start + rows]
-            block = np.empty_like(z, float, shape=(len(z), intercept + M + K))
+            block = np.empty_like(z, float, order, shape=(len(z), intercept + M + K))
             block[:, :intercept] = 1
             np.subtract(z, z_mean, out=block[:, intercept:-K])
             np.subtract(y, y_mean, out=block[:, -K:])
@@ -76,7 +77,7 @@ def triangulate(Z: Array, Y: Array, intercept: bool) -> Triangle:
     if hopeful and every > 3:  # a sample of the rows shows cheaply whether the quick way has a chance
         hopeful = _by_cholesky(blocks(Z[::every], Y[::every]), K) is not None
     top = _by_cholesky(blocks(Z, Y), K) if hopeful else None
-    top = (_by_qr(blocks(Z, Y)) if top is None else top)[intercept : intercept + M, intercept:]
+    top = (_by_qr(blocks(Z, Y, "F")) if top is None else top)[intercept : intercept + M, intercept:]
     return Triangle(top[:, :M], top[:, M:], z_mean, y_mean, n)
 
 

@@ -47,3 +47,11 @@ def test_the_error_names_the_cause(message):
     with pytest.raises((ValueError, TypeError), match=message) as caught:
         CASES[message]()
     assert len(str(caught.value)) < 200
+
+
+def test_one_gap_in_a_large_array_is_found_and_huge_numbers_are_not_gaps():
+    x = np.full(200_000, 1e305)
+    assert lk.design(x).shape == (200_000, 2)
+    x[123_456] = np.nan
+    with pytest.raises(ValueError, match="row 123456"):
+        lk.design(x)
