@@ -11,7 +11,10 @@ from .copying import supply
 
 SETTINGS: dict[str, dict[str, Any]] = {
     "FileContentsManager": {"pre_save_hook": "lecturekit.saving.before_saving"},
-    "ServerApp": {"tornado_settings": {"websocket_max_message_size": 2**28}},  # for uploads; 10 MB otherwise
+    "ServerApp": {
+        "kernel_websocket_connection_class": "lecturekit.connection.Prompt",
+        "tornado_settings": {"websocket_max_message_size": 2**28},  # for uploads; 10 MB otherwise
+    },
 }
 
 
