@@ -39,7 +39,7 @@ class Panel:
     def of(cls, ax: Axes, sheet: int) -> "Panel":
         x, y = ax.get_xlabel(), ax.get_ylabel()
         parts = [x and y and f"{y} against {x}", *(ax.get_title(loc) for loc in ("left", "center", "right"))]
-        words = ". ".join(part.replace("\n", ", ") for part in parts if part)
+        words = ". ".join(part.strip().replace("\n", ", ") for part in parts if part.strip())
         return cls(sheet, ax.bbox.frozen(), ax.transData.frozen(), words)
 
 

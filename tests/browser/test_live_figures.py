@@ -201,7 +201,9 @@ def test_a_lesson_opens_with_pictures_runs_and_is_saved_with_pictures(lab):
         figure = page.locator(".lk-figure").last
         figure.scroll_into_view_if_needed()
         figure.locator(".noUi-handle").press("ArrowRight")
-        expect(figure.locator(".spoken")).to_contain_text("leave-one-out 19.33")
+        expect(figure.locator(".spoken")).to_contain_text(
+            "degree 2. mean squared error against degree. training 18.98, leave-one-out 19.25"
+        )
         command(page, "docmanager:save")
     saved = (lab.folder / "02_overfitting.ipynb").read_text(encoding="utf-8")
     assert "image/png" in saved and "widget-view" not in saved
