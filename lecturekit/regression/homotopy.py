@@ -11,7 +11,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.linalg import qr_delete
 from scipy.linalg.blas import dtrsv
-from scipy.linalg.lapack import dlarfg
+from scipy.linalg.lapack import dgeqrf
 
 from .inputs import Array
 from .solver import independent, penalised_columns
@@ -69,10 +69,10 @@ class _Active:
         """One Householder reflection makes room for the column."""
         k, rotated = len(self.columns), self.A[:, j] @ self.Q
         self.R[:k, k] = rotated[:k]
-        self.R[k, k], rotated[k + 1 :], tau = dlarfg(len(rotated) - k, rotated[k], rotated[k + 1 :])
-        rotated[k] = 1
+        mirror, tau, *_ = dgeqrf(rotated[k:, None])
+        self.R[k, k], mirror[0] = mirror[0, 0], 1
         rest = self.Q.T[k:]
-        rest -= np.dot(rotated[k:, None], tau * rotated[None, k:] @ rest)
+        rest -= np.dot(mirror, tau * mirror.T @ rest)
         self.columns, self.signs[j] = np.append(self.columns, j), sign
 
     def remove(self, j: int) -> None:
