@@ -1,6 +1,6 @@
 """python -m benchmarks [numerics] [footprint] [scene] [lessons] [memory] [grading]
 
-Prints Markdown tables. With no arguments it runs them all, which takes about 45 minutes.
+Prints Markdown tables. With no arguments it runs them all, which takes about half an hour.
 """
 
 import contextlib
