@@ -25,9 +25,12 @@ def rms(predictions: Array, y: Array) -> float:
 
 
 def _sets(rng: np.random.Generator) -> tuple[Array, ...]:
-    """Among the trials are a flat truth, where a low degree wins, and a clean sine, where degree 9 does."""
-    size, noise = [(0, 0.3), (1, 0.0), (1, 0.3)][rng.integers(9) % 3]
-    samples = (lk.data.sample(lambda x: size * lk.data.sine(x), n, noise, int(rng.integers(999))) for n in (12, 30))
+    """The trials have a flat truth, where degree 0 wins, a clean sine, where 9 does, and a noisy sine."""
+    size, noise = [(0, 0.3), (1, 0.0), (1, 0.3)][rng.integers(100) % 3]
+    samples = (  # at even x, the clean sine's symmetry would make degrees 7 and 8 tie
+        lk.data.sample(lambda x: size * lk.data.sine(x), n, noise, int(rng.integers(999)), random_x=True)
+        for n in (20, 30)
+    )
     return tuple(part for sample in samples for part in sample)
 
 

@@ -13,6 +13,7 @@ import lecturekit.practice
 from lecturekit.kit import NOTEBOOKS
 from lecturekit.practice.exercise import Exercise
 from lecturekit.practice.least_squares import gradient, least_squares, rss
+from lecturekit.practice.overfitting import best_degree
 from lecturekit.practice.question import Question
 
 MODULES = {
@@ -33,6 +34,16 @@ def test_the_shown_solution_passes_and_each_mistake_is_named(name):
     for message, mistake in exercise.mistakes.items():
         feedback = exercise.check(functools.partial(mistake))
         assert (feedback.status, feedback.message) == ("wrong", message)
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_an_exercises_five_trials_differ(name):
+    assert len({repr(EXERCISES[name].cases(np.random.default_rng(seed))) for seed in range(5)}) == 5
+
+
+def test_the_best_degree_falls_at_both_ends_and_between_them():
+    winners = {best_degree.solution(*best_degree.cases(np.random.default_rng(seed))) for seed in range(5)}
+    assert winners > {0, 9}
 
 
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
