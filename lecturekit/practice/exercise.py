@@ -54,8 +54,12 @@ class Exercise:
             return Feedback("wrong", f"The numbers are right. {self.forbidden[min(used)]}", self)
         return feedback
 
+    def trials(self) -> list[tuple[Any, ...]]:
+        """The arguments that an answer is tried on: the same every time."""
+        return [self.cases(np.random.default_rng(seed)) for seed in range(5)]
+
     def _try(self, answer: Function) -> "Feedback":
-        trials = [self.cases(np.random.default_rng(seed)) for seed in range(5)]
+        trials = self.trials()
         try:
             results = [_run(answer, trial) for trial in trials]
         except Exception as error:

@@ -38,11 +38,11 @@ def test_the_shown_solution_passes_and_each_mistake_is_named(name):
 
 @pytest.mark.parametrize("name", EXERCISES)
 def test_an_exercises_five_trials_differ(name):
-    assert len({repr(EXERCISES[name].cases(np.random.default_rng(seed))) for seed in range(5)}) == 5
+    assert len({repr(trial) for trial in EXERCISES[name].trials()}) == 5
 
 
 def test_the_best_degree_falls_at_both_ends_and_between_them():
-    winners = {best_degree.solution(*best_degree.cases(np.random.default_rng(seed))) for seed in range(5)}
+    winners = {best_degree.solution(*trial) for trial in best_degree.trials()}
     assert winners > {0, 9}
 
 
